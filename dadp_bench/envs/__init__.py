@@ -1,0 +1,1 @@
+"""The tasks, their frozen domains, and the single and vector environments."""

@@ -1,0 +1,1 @@
+"""One specialist policy for each scored domain: training, shipped weights and measurements."""

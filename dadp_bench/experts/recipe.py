@@ -1,0 +1,53 @@
+"""The settings of a task's expert training, read from `recipes/` or from a user's YAML."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from dadp_bench.settings import Count, Settings, parse_settings
+from dadp_bench.user_files import read_yaml
+
+RECIPE_FOLDER = Path(__file__).parent / "recipes"
+Rate = Annotated[float, Field(ge=0, le=1)]
+
+
+class Stage(Settings):
+    """One level of training."""
+
+    steps: Count
+    """Vector steps."""
+    slots: Annotated[Count, Field(le=4096)]
+    updates: Count
+    """Gradient updates a vector step."""
+    capacity: Annotated[Count, Field(le=20_000_000)]
+    """Rows in the replay buffer."""
+    learning_rate: Rate
+    final_learning_rate: Rate
+    """The rate falls linearly to this."""
+    discount: Rate = 0.99
+    step_cost: float = 0.0
+    """Taken from every training reward, so that standing still for the alive bonus pays less."""
+
+
+class Recipe(Settings):
+    """Families on all bodies, then branches on similar bodies, then a specialist a body."""
+
+    families: Annotated[list[Stage], Field(min_length=1)]
+    """Independent runs from scratch. Each branch starts from the one that suits its bodies best."""
+    branch_by: str
+    branch_edges: list[float]
+    """Values of the parameter `branch_by` that divide the bodies into branches."""
+    branch: Stage
+    specialist: Stage
+    """One round. A body gets more rounds until one of them passes the selection."""
+    max_rounds: Count
+    selection_episodes: Count
+    """A round passes if all of these reach the horizon, with a mean of at least `floor`."""
+    floor: float
+    reference_episodes: Count
+
+
+def load_recipe(task: str, path: Path | None = None) -> Recipe:
+    path = path or RECIPE_FOLDER / f"{task.lower()}.yaml"
+    return parse_settings(Recipe, read_yaml(path), str(path))

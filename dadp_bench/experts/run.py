@@ -1,0 +1,133 @@
+"""One resumable SAC run on a set of bodies, from scratch or from a parent run."""
+
+import time
+import zlib
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from gymnasium.vector import AutoresetMode
+from safetensors import safe_open
+from safetensors.numpy import save_file
+
+from dadp_bench.envs.domains import Suite, get_suite
+from dadp_bench.envs.vector import DomainVectorEnv
+from dadp_bench.experts.recipe import Stage
+from dadp_bench.experts.replay import NStepWindow, Replay
+from dadp_bench.experts.sac import Sac
+from dadp_bench.files import atomic_path
+
+BATCH = 256
+N_STEP = 3
+REWARD_SCALE = 0.1
+RANDOM_STEPS = 200
+"""Vector steps of uniform actions at the start of a run without a parent."""
+WARM_ROWS = 10_000
+SAVE_SECONDS = 60
+
+
+def body_features(suite: Suite) -> np.ndarray:
+    """Each scored domain's varied parameters, on a log scale where the ranges span [-1, 1]."""
+    low, high = np.log(list(suite.ranges.values())).T
+    values = np.log([[domain.parameters[name] for name in suite.ranges] for domain in suite.scored])
+    return (2 * values - low - high) / (high - low)
+
+
+def load_sac(task: str, path: Path | None, seed: int = 0) -> Sac:
+    """The learner saved at `path`, or a fresh one."""
+    suite = get_suite(task)
+    sizes = suite.task.observation_size, suite.task.action_size
+    sac = Sac(*sizes, body_features(suite), np.random.default_rng(seed))
+    if path is not None:
+        with safe_open(path, "np") as saved:
+            for name, array in sac.arrays().items():
+                array[:] = saved.get_tensor(name)
+    return sac
+
+
+class Run:
+    """SAC on `bodies` (positions in `suite.scored`), saved to `path` as it goes."""
+
+    def __init__(
+        self, suite: Suite, bodies: list[int], stage: Stage, path: Path, parent: Path | None
+    ) -> None:
+        self.suite, self.bodies, self.stage, self.path = suite, bodies, stage, path
+        self._from_scratch = parent is None
+        self._seed = zlib.crc32(path.stem.encode())
+        source = path if path.exists() else parent
+        self.sac = load_sac(suite.task.name, source, self._seed)
+        self.replay = Replay(stage.capacity, suite.task.observation_size, suite.task.action_size)
+        self.step = 0
+        self.recent: list[tuple[float, bool]] = []
+        """Return and fall of each training episode that ended since the caller last cleared it."""
+        if source is not None:
+            with safe_open(source, "np") as saved:
+                rows = saved.get_tensor("replay")
+                self.replay.add(rows[np.isin(rows[:, -1], bodies)])
+                self.step = int(saved.get_tensor("step")[0]) if source == path else 0
+
+    def save(self) -> None:
+        progress = {"replay": self.replay.oldest_first(), "step": np.array([self.step])}
+        with atomic_path(self.path) as temporary:
+            save_file(self.sac.arrays() | progress, temporary)
+
+    def steps(self) -> Iterator[int]:
+        """Train to the stage's end, yielding after each vector step. Resuming restarts episodes."""
+        if self.step < self.stage.steps:
+            with ThreadPoolExecutor(1) as physics:
+                yield from self._steps(physics)
+
+    def _steps(self, physics: ThreadPoolExecutor) -> Iterator[int]:
+        stage, suite = self.stage, self.suite
+        rng = self.sac.rng = np.random.default_rng([self._seed, self.step])
+        bodies = np.resize(self.bodies, stage.slots)
+        env = DomainVectorEnv(
+            stage.slots,
+            suite.task.name,
+            domain=[suite.scored[body] for body in bodies],
+            autoreset_mode=AutoresetMode.DISABLED,
+            num_threads=1,
+        )
+        observation, _ = env.reset(seed=int(rng.integers(2**31)))
+        window = NStepWindow(N_STEP, stage.discount, bodies)
+        returns, saved_at = np.zeros(stage.slots), time.monotonic()
+        while self.step < stage.steps:
+            if self._from_scratch and self.step < RANDOM_STEPS:
+                action = rng.uniform(-1, 1, (stage.slots, suite.task.action_size))
+            else:
+                action = self.sac.sample(self.sac.features(observation, bodies)).action
+            simulating = physics.submit(env.step, action)  # On a spare core, if there is one.
+            if len(self.replay) >= min(WARM_ROWS, stage.capacity):
+                self._learn(rng)
+            reached, reward, terminated, truncated, _ = simulating.result()
+            ended = terminated | truncated
+            shaped = REWARD_SCALE * (reward - stage.step_cost)
+            rows = window.push(observation, action, shaped, reached, terminated, ended)
+            if rows is not None:
+                self.replay.add(rows)
+            returns += reward
+            observation = reached
+            if ended.any():
+                self.recent += zip(returns[ended].tolist(), terminated[ended].tolist(), strict=True)
+                returns[ended] = 0
+                observation, _ = env.reset(options={"reset_mask": ended})
+            self.step += 1
+            yield self.step
+            if time.monotonic() - saved_at > SAVE_SECONDS:
+                self.save()
+                saved_at = time.monotonic()
+        self.save()
+
+    def _learn(self, rng: np.random.Generator) -> None:
+        stage, sac = self.stage, self.sac
+        if self._from_scratch and self.step % 10 == 0:
+            # Quick at first, then too slow to disturb the networks.
+            observations = self.replay.sample(1024, rng)[:, : self.replay.widths[0]]
+            sac.track_observations(observations, rate=min(1.0, (150 / (self.step + 1)) ** 1.5))
+        fall = stage.learning_rate - stage.final_learning_rate
+        rate = stage.learning_rate - fall * self.step / stage.steps
+        cuts = np.cumsum(self.replay.widths[:-1])
+        for update in range(stage.updates):
+            batch = np.split(self.replay.sample(BATCH, rng), cuts, axis=1)
+            sac.update(batch, rate, with_actor=(self.step * stage.updates + update) % 2 == 0)

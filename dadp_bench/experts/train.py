@@ -1,0 +1,140 @@
+"""Training every specialist of a task: families, then branches, then one run a body."""
+
+import bisect
+import json
+import multiprocessing
+import signal
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+from threadpoolctl import threadpool_limits
+
+from dadp_bench.cores import usable_cores
+from dadp_bench.envs.domains import get_suite
+from dadp_bench.envs.references import Reference, references_name
+from dadp_bench.errors import choose
+from dadp_bench.experts.measure import measure_references, outcomes, references_yaml
+from dadp_bench.experts.policy import ExpertAgent, Weights, stack, weights_name
+from dadp_bench.experts.recipe import Recipe, Stage
+from dadp_bench.experts.run import Run, load_sac
+from dadp_bench.files import atomic_path, exclusive, write_text
+from dadp_bench.progress import progress_bar
+from dadp_bench.protocol.agent import task_info
+
+REPORT_EVERY = 2000
+"""Vector steps between two lines of a run's learning curve."""
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """Each method is one job for one core, and does only what its files show to be undone."""
+
+    task: str
+    recipe: Recipe
+    folder: Path
+
+    def branches(self) -> list[list[int]]:
+        suite = get_suite(self.task)
+        name = choose("branch_by parameter", self.recipe.branch_by, suite.scored[0].parameters)
+        members: dict[int, list[int]] = {}
+        for body, domain in enumerate(suite.scored):
+            branch = bisect.bisect(sorted(self.recipe.branch_edges), domain.parameters[name])
+            members.setdefault(branch, []).append(body)
+        return [members[branch] for branch in sorted(members)]
+
+    def train_family(self, family: int) -> None:
+        bodies = list(range(len(get_suite(self.task).scored)))
+        self._train(f"family-{family}", bodies, self.recipe.families[family], None)
+
+    def train_branch(self, branch: int) -> None:
+        name, bodies = f"branch-{branch}", self.branches()[branch]
+        parents = [f"family-{family}" for family in range(len(self.recipe.families))]
+        if len(parents) > 1 and not self._path(name).exists():
+            parents.sort(key=lambda parent: -self._try(self._policies(parent), bodies, 2)[0])
+        self._train(name, bodies, self.recipe.branch, parents[0])
+
+    def train_specialist(self, body: int) -> None:
+        recipe, name = self.recipe, get_suite(self.task).scored[body].name
+        record = self.folder / f"{name}.json"
+        rounds = json.loads(record.read_text(encoding="utf-8")) if record.exists() else []
+        branch = next(index for index, bodies in enumerate(self.branches()) if body in bodies)
+        while len(rounds) < recipe.max_rounds and not any(map(self._passes, rounds)):
+            run = f"{name}-round-{len(rounds)}"
+            parent = rounds[-1]["run"] if rounds else f"branch-{branch}"
+            self._train(run, [body], recipe.specialist, parent)
+            mean, survival = self._try(self._policies(run), [body], recipe.selection_episodes)
+            rounds.append({"run": run, "return": mean, "survival": survival})
+            write_text(record, json.dumps(rounds, indent=1))
+        best = max(rounds, key=lambda one: (self._passes(one), one["return"]))
+        with atomic_path(self._path(name)) as temporary:
+            save_file(load_sac(self.task, self._path(best["run"])).specialist(body), temporary)
+
+    def specialists(self) -> dict[str, np.ndarray]:
+        return stack([load_file(self._path(domain.name)) for domain in get_suite(self.task).scored])
+
+    def _passes(self, tried: dict[str, Any]) -> bool:
+        return tried["survival"] == 1 and tried["return"] >= self.recipe.floor
+
+    def _path(self, name: str) -> Path:
+        return self.folder / f"{name}.safetensors"
+
+    def _policies(self, name: str) -> Weights:
+        sac = load_sac(self.task, self._path(name))
+        return stack([sac.specialist(body) for body in range(len(sac.bodies))])
+
+    def _try(self, weights: Weights, bodies: list[int], episodes: int) -> tuple[float, float]:
+        scored = get_suite(self.task).scored
+        agent = ExpertAgent(task_info(self.task), weights)
+        domains = [scored[body] for body in bodies]
+        returns, survived = outcomes(agent, domains, episodes, "selection", threads=1)
+        return float(returns.mean()), float(survived.mean())
+
+    def _train(self, name: str, bodies: list[int], stage: Stage, parent: str | None) -> None:
+        parent_path = self._path(parent) if parent else None
+        run = Run(get_suite(self.task), bodies, stage, self._path(name), parent_path)
+        for step in run.steps():
+            if step % REPORT_EVERY == 0 and run.recent:
+                mean, falls = np.mean(run.recent, axis=0)
+                line = f"step {step}/{stage.steps}: return {mean:.0f}, {falls:.0%} of episodes fall"
+                print(f"{self.task} {name} {line}", flush=True)
+                run.recent.clear()
+
+
+def train_experts(
+    task: str, recipe: Recipe, out: Path, workers: int | None = None
+) -> dict[str, list[Reference]]:
+    """Train or resume, then write the weights and their measured references into `out`."""
+    suite = get_suite(task)
+    task = suite.task.name
+    pipeline = Pipeline(task, recipe, out / task.lower())
+    levels: list[tuple[str, Callable[[int], None], Sequence[int]]] = [
+        ("families", pipeline.train_family, range(len(recipe.families))),
+        ("branches", pipeline.train_branch, range(len(pipeline.branches()))),
+        ("specialists", pipeline.train_specialist, range(len(suite.scored))),
+    ]
+    # Ctrl-C reaches the parent alone, which then ends the workers.
+    ignore_interrupt = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    with exclusive(pipeline.folder):
+        context = multiprocessing.get_context("spawn")
+        with context.Pool(usable_cores(workers), ignore_interrupt) as pool:
+            for label, job, indices in levels:
+                with progress_bar(len(indices), label, "run") as bar:
+                    for _ in pool.imap_unordered(partial(_on_one_thread, job), indices):
+                        bar.update()
+        weights = pipeline.specialists()
+        references = measure_references(task, weights, recipe.reference_episodes, workers)
+        with atomic_path(out / weights_name(task)) as temporary:
+            save_file(weights, temporary, metadata={"format": "1"})
+        text = references_yaml(references, recipe.reference_episodes)
+        write_text(out / references_name(task), text)
+    return references
+
+
+def _on_one_thread(job: Callable[[int], None], index: int) -> None:
+    with threadpool_limits(1):
+        job(index)

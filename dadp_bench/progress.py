@@ -1,0 +1,22 @@
+"""Progress bars on standard error."""
+
+import sys
+from typing import Any
+
+from tqdm import tqdm
+
+
+def progress_bar(total: int, label: str, unit: str, *, done: int = 0, show: bool = True) -> Any:
+    """A bar that redraws rarely when standard error is a log file rather than a terminal."""
+    interval = 0.2 if sys.stderr.isatty() else 15.0
+    return tqdm(
+        total=total,
+        initial=done,
+        desc=label,
+        unit=unit,
+        unit_scale=total >= 10_000,
+        disable=not show,
+        mininterval=interval,
+        maxinterval=60,
+        dynamic_ncols=True,
+    )

@@ -1,0 +1,1 @@
+"""How an agent is run and scored, and the result file that records it."""

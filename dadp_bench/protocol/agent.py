@@ -1,0 +1,69 @@
+"""What an agent is, and what it may know."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Literal, Protocol, runtime_checkable
+
+import numpy as np
+from gymnasium.spaces import Box
+
+from dadp_bench.envs.domains import get_suite
+
+Information = Literal["zero-shot", "context", "privileged"]
+
+
+@dataclass(frozen=True)
+class TaskInfo:
+    """All that an agent's factory is told."""
+
+    name: str
+    observation_space: Box
+    action_space: Box
+    horizon: int
+
+
+def task_info(task: str) -> TaskInfo:
+    suite = get_suite(task)
+    spaces = suite.task.observation_space(), suite.task.action_space()
+    return TaskInfo(suite.task.name, *spaces, suite.horizon)
+
+
+@runtime_checkable
+class Agent(Protocol):
+    """A zero-shot policy for a batch of slots.
+
+    Two more methods are optional. `keep_slots(kept)` gets a boolean mask when slots run out of
+    episodes; later batches hold only the kept slots. Without it, idle slots stay in the batch and
+    their actions are ignored. `describe()` returns JSON settings for the result file.
+    """
+
+    def reset(self, batch_size: int, seed: int) -> None:
+        """Forget everything. `seed` is for the agent's own randomness."""
+
+    def act(self, obs: np.ndarray, reward: np.ndarray, first: np.ndarray) -> np.ndarray:
+        """Actions (B, A) from observations (B, S) and the previous step's rewards (B,).
+
+        Where `first` (B,) is true, a new episode starts on an unknown body: forget that slot.
+        """
+
+
+class ContextAgent(ABC):
+    """An agent that may remember earlier episodes on the same body. Tables label it `context`."""
+
+    @abstractmethod
+    def change_body(self, slot: int) -> None:
+        """Called before `slot` starts on another body, whose episodes then all run in that slot."""
+
+
+class PrivilegedAgent(ABC):
+    """An agent that is told the true body. Tables label it `privileged`."""
+
+    @abstractmethod
+    def reveal_body(self, slot: int, parameters: dict[str, float]) -> None:
+        """Called before each episode of `slot`."""
+
+
+def information_of(agent: object) -> Information:
+    if isinstance(agent, PrivilegedAgent):
+        return "privileged"
+    return "context" if isinstance(agent, ContextAgent) else "zero-shot"

@@ -1,0 +1,119 @@
+"""Choosing, recording and replaying the episodes that back a result."""
+
+import base64
+import binascii
+import hashlib
+import json
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from gymnasium.vector import AutoresetMode
+
+from dadp_bench.envs.vector import DomainVectorEnv
+from dadp_bench.errors import DivergenceError, VerificationError
+from dadp_bench.protocol.episodes import Episode, Start, derive_seed
+from dadp_bench.protocol.result import DomainEpisodes, Evidence
+
+SAMPLED_EPISODES = 2
+"""For each task, split and training seed."""
+SEGMENT = 20
+"""Steps between stored states. Rounding differences between processors stay tiny for this long."""
+STATE_TOLERANCE = 1e-4
+RETURN_TOLERANCE = 0.05
+
+
+class Trace(NamedTuple):
+    """What evidence keeps of an episode."""
+
+    actions: np.ndarray
+    states: np.ndarray
+
+    @classmethod
+    def of(cls, episode: Episode) -> "Trace":
+        kept = [*range(0, len(episode.actions), SEGMENT), len(episode.actions)]
+        return cls(episode.actions, episode.states[kept])
+
+
+def claims_digest(rows: Sequence[DomainEpisodes]) -> str:
+    """A hash of all that is claimed for one task, split and training seed."""
+    claims = [
+        [row.task, row.split, row.domain, row.train_seed, row.returns, row.lengths] for row in rows
+    ]
+    return hashlib.sha256(json.dumps(claims).encode()).hexdigest()
+
+
+def sampled_episodes(rows: Sequence[DomainEpisodes]) -> list[tuple[DomainEpisodes, int]]:
+    """The episodes that the claims themselves pick: a row, and a position in it."""
+    digest = claims_digest(rows)
+    episodes = [(row, position) for row in rows for position in range(len(row.returns))]
+    episodes.sort(key=lambda pair: derive_seed(digest, pair[0].domain, pair[1]))
+    return episodes[:SAMPLED_EPISODES]
+
+
+def make_evidence(row: DomainEpisodes, episode: int, claims: str, trace: Trace) -> Evidence:
+    return Evidence(
+        task=row.task,
+        split=row.split,
+        domain=row.domain,
+        train_seed=row.train_seed,
+        episode=episode,
+        claims=claims,
+        actions=base64.b64encode(trace.actions.astype("<f4").tobytes()).decode(),
+        states=base64.b64encode(trace.states.astype("<f8").tobytes()).decode(),
+    )
+
+
+def _decode(text: str, dtype: str, shape: tuple[int, int], what: str) -> np.ndarray:
+    try:
+        array = np.frombuffer(base64.b64decode(text, validate=True), dtype).reshape(shape)
+    except (binascii.Error, ValueError):
+        raise VerificationError(f"its {what} do not fit the claimed length") from None
+    if not (abs(array) < 1e9).all():
+        raise VerificationError(f"its {what} are huge or not numbers")
+    return array
+
+
+def replay(evidence: Evidence, start: Start, claimed_return: float, length: int, horizon: int) -> None:
+    """Simulate all segments side by side, and raise unless they chain up to the claims."""
+    count = math.ceil(length / SEGMENT)
+    env = DomainVectorEnv(
+        count,
+        start.domain.task,
+        domain=start.domain,
+        autoreset_mode=AutoresetMode.DISABLED,
+        num_threads=1,
+    )
+    env.reset(seed=[start.seed] * count)
+    true_start = env.get_state()[0]
+    actions = _decode(evidence.actions, "<f4", (length, env.task.action_size), "actions")
+    states = _decode(evidence.states, "<f8", (count + 1, len(true_start)), "states")
+    if not np.allclose(states[0], true_start, rtol=0, atol=1e-9):
+        raise VerificationError("it does not begin at the protocol's start state")
+
+    env.set_state(states[:-1])
+    total, reached = 0.0, np.empty_like(states[1:])
+    for offset in range(min(SEGMENT, length)):
+        steps = SEGMENT * np.arange(count) + offset
+        real = steps < length  # The last segment may be short.
+        try:
+            _, rewards, fell, _, _ = env.step(actions[np.minimum(steps, length - 1)])
+        except DivergenceError:
+            raise VerificationError("its replay diverges") from None
+        total += rewards[real].sum()
+        reached[real] = env.get_state()[real]
+        if (fell & (steps < length - 1)).any():
+            raise VerificationError(f"the robot falls at step {steps[fell][0] + 1} of {length}")
+        if steps[-1] == length - 1 and length < horizon and not fell[-1]:
+            raise VerificationError(f"it stops after {length} steps though the robot has not fallen")
+
+    gaps = abs(reached - states[1:]).max(axis=1)
+    if gaps.max() > STATE_TOLERANCE:
+        segment = int((gaps > STATE_TOLERANCE).argmax())
+        raise VerificationError(
+            f"from step {segment * SEGMENT} its actions do not lead to its next state on this body "
+            f"(off by {gaps[segment]:.2g})"
+        )
+    if abs(total - claimed_return) > RETURN_TOLERANCE:
+        raise VerificationError(f"it claims a return of {claimed_return:.2f} but earns {total:.2f}")

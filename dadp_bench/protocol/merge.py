@@ -1,0 +1,64 @@
+"""Joining results over tasks, splits and training seeds."""
+
+from collections.abc import Sequence
+
+from dadp_bench.errors import InputError
+from dadp_bench.protocol.result import Result, Run
+from dadp_bench.protocol.scoring import by_seed, by_split, compute_scores, row_order
+
+SHARED = {
+    "agents": lambda result: result.agent,
+    "kinds of information": lambda result: result.information,
+    "protocols": lambda result: result.protocol,
+    "evaluation seeds": lambda result: result.seed,
+    "suite versions": lambda result: result.versions.suite,
+    "MuJoCo versions": lambda result: result.versions.mujoco,
+    "package versions": lambda result: result.versions.package,
+}
+
+
+def merge_results(results: Sequence[Result]) -> Result:
+    """One result with the episodes of all. They must differ only in task, split or training seed."""
+    for label, value_of in SHARED.items():
+        values = sorted({str(value_of(result)) for result in results})
+        if len(values) > 1:
+            raise InputError(
+                f"These results mix {label} ({', '.join(values)}). Evaluate again with just one."
+            )
+    runs: dict[tuple[str, int], Run] = {}
+    custom: dict[str, list[dict[str, float]]] = {}
+    seen = set()
+    for result in results:
+        for task, split, seed in {(row.task, row.split, row.train_seed) for row in result.episodes}:
+            if (task, split, seed) in seen:
+                raise InputError(
+                    f"{task} {split} is scored twice for training seed {seed}. Leave one out or, if "
+                    "they are different training runs, number them with `eval --train-seed N`."
+                )
+            seen.add((task, split, seed))
+        for run in result.runs:
+            if runs.setdefault((run.task, run.train_seed), run).settings != run.settings:
+                raise InputError(
+                    f"{run.task}, training seed {run.train_seed}, was played by two different "
+                    "policies. Score every split with the same checkpoint and settings."
+                )
+        for task, bodies in result.custom_domains.items():
+            if custom.setdefault(task, bodies) != bodies:
+                raise InputError(f"These results use different custom bodies for {task}.")
+
+    rows = sorted((row for result in results for row in result.episodes), key=row_order)
+    for (task, split), group in by_split(rows).items():
+        missing = {seed for name, seed in runs if name == task} - set(by_seed(group))
+        if missing:
+            raise InputError(
+                f"{task} {split} lacks training seed {min(missing)}. Score every seed on the same splits."
+            )
+    merged = {
+        "submission": None,
+        "runs": list(runs.values()),
+        "scores": compute_scores(rows),
+        "custom_domains": custom,
+        "episodes": rows,
+        "evidence": [evidence for result in results for evidence in result.evidence],
+    }
+    return results[0].model_copy(update=merged)
