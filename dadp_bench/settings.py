@@ -1,12 +1,13 @@
 """Typed settings from text that users wrote: any letter case, any spelling of a number."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from dadp_bench.errors import InputError, choose
-from dadp_bench.user_files import first_problem
+from dadp_bench.user_files import first_problem, read_yaml
 
 
 def _as_number(value: Any) -> Any:
@@ -42,3 +43,21 @@ def parse_settings(kind: type[SettingsT], values: Any, source: str) -> SettingsT
         return kind.model_validate(values)
     except ValidationError as error:
         raise InputError(f"In {source}, {first_problem(error)}") from None
+
+
+def load_preset(
+    kind: type[SettingsT], path: Path, preset: str, task: str, overrides: Mapping[str, Any]
+) -> SettingsT:
+    """One preset of a YAML file, then its entry for `task` under `tasks`, then `overrides`."""
+    presets = read_yaml(path)
+    values = presets[choose("preset", preset, presets)]
+    for changes in (values.pop("tasks", {}).get(task, {}), overrides):
+        values = _overlay(values, changes)
+    return parse_settings(kind, values, "the settings")
+
+
+def _overlay(base: Any, changes: Any) -> Any:
+    if not isinstance(base, Mapping) or not isinstance(changes, Mapping):
+        return changes
+    changed = {lower_case(key): value for key, value in changes.items()}
+    return {**base, **{key: _overlay(base.get(key), value) for key, value in changed.items()}}

@@ -32,10 +32,6 @@ def shipped_weights(task: str) -> Weights:
     return load_file(WEIGHTS_FOLDER / weights_name(task))
 
 
-def shipped_digest(task: str) -> str:
-    return hashlib.sha256((WEIGHTS_FOLDER / weights_name(task)).read_bytes()).hexdigest()
-
-
 def expert_actions(weights: Weights, observations: np.ndarray) -> np.ndarray:
     """Deterministic actions (B, A), from one specialist or from one for each row.
 
@@ -84,6 +80,10 @@ class ExpertAgent(PrivilegedAgent):
         for weights, slots in self._groups:
             actions[slots] = expert_actions(weights, obs[slots])
         return actions
+
+    def describe(self) -> dict[str, str]:
+        content = b"".join(self._stack[name].tobytes() for name in sorted(self._stack))
+        return {"sha256": hashlib.sha256(content).hexdigest()}
 
     def actions_for(self, parameters: Mapping[str, float], observations: np.ndarray) -> np.ndarray:
         """What the body's specialist would do at each of `observations`."""

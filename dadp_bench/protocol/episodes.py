@@ -64,6 +64,7 @@ def run_episodes(
     seed: int = 0,
     slots: int = DEFAULT_SLOTS,
     threads: int | None = None,
+    action_noise: float = 0.0,
     on_steps: Callable[[int], object] = lambda steps: None,
 ) -> Iterator[Episode]:
     """Yield every episode of `starts` as it ends. A slot that finishes takes the next one.
@@ -89,6 +90,7 @@ def run_episodes(
     shown = np.arange(size)  # The slots in the agent's batch.
     reward, ended = np.zeros(size), np.ones(size, bool)
     action = np.zeros((size, suite.task.action_size), np.float32)
+    noise = np.random.default_rng(derive_seed("noise", seed))
     agent.reset(size, seed)
 
     while True:
@@ -110,6 +112,8 @@ def run_episodes(
 
         answer = agent.act(observation[shown], reward[shown], first[shown])
         action[shown] = _checked(answer, action.shape[1], busy[shown], tape.lengths[shown])
+        if action_noise:
+            np.clip(action + noise.normal(0, action_noise, action.shape), -1, 1, out=action)
         observation, reward, terminated, truncated, _ = env.step(action)
         tape.write_step(running, action, reward)
         tape.write_arrival(running, observation, env.get_state())

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
+from dadp_bench.envs.domains import get_suite
 from dadp_bench.envs.vector import DomainVectorEnv
 from dadp_bench.errors import DivergenceError, VerificationError
 from dadp_bench.protocol.episodes import Episode, Start, derive_seed
@@ -37,7 +38,7 @@ class Trace(NamedTuple):
 
 
 def claims_digest(rows: Sequence[DomainEpisodes]) -> str:
-    """A hash of all that is claimed for one task, split and training seed."""
+    """A hash of all that is claimed for one task, split and training seed, in domain order."""
     claims = [
         [row.task, row.split, row.domain, row.train_seed, row.returns, row.lengths] for row in rows
     ]
@@ -48,8 +49,8 @@ def sampled_episodes(rows: Sequence[DomainEpisodes]) -> list[tuple[DomainEpisode
     """The episodes that the claims themselves pick: a row, and a position in it."""
     digest = claims_digest(rows)
     episodes = [(row, position) for row in rows for position in range(len(row.returns))]
-    episodes.sort(key=lambda pair: derive_seed(digest, pair[0].domain, pair[1]))
-    return episodes[:SAMPLED_EPISODES]
+    draws = range(min(SAMPLED_EPISODES, len(episodes)))
+    return [episodes.pop(derive_seed(digest, draw) % len(episodes)) for draw in draws]
 
 
 def make_evidence(row: DomainEpisodes, episode: int, claims: str, trace: Trace) -> Evidence:
@@ -75,9 +76,9 @@ def _decode(text: str, dtype: str, shape: tuple[int, int], what: str) -> np.ndar
     return array
 
 
-def replay(evidence: Evidence, start: Start, claimed_return: float, length: int, horizon: int) -> None:
+def replay(evidence: Evidence, start: Start, claimed_return: float, length: int) -> None:
     """Simulate all segments side by side, and raise unless they chain up to the claims."""
-    count = math.ceil(length / SEGMENT)
+    count, horizon = math.ceil(length / SEGMENT), get_suite(start.domain.task).horizon
     env = DomainVectorEnv(
         count,
         start.domain.task,

@@ -170,7 +170,7 @@ class Result(Record):
 
 
 def load_result(path: str | Path) -> Result:
-    """Read a result file. This checks its form; `verify_result` checks its content."""
+    """Read a result file. This checks its form; `verify_result` checks its claims."""
     content = read_bounded(path, MAX_FILE_BYTES)
     if content.count(b"[") + content.count(b"{") > MAX_CONTAINERS or content.count(b",") > MAX_COMMAS:
         raise InputError(

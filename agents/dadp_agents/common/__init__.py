@@ -1,0 +1,1 @@
+"""What agents share: data windows, the training loop, and the history kept while acting."""

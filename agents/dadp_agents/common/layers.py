@@ -1,0 +1,42 @@
+"""Building blocks of the networks."""
+
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+
+
+def mlp(*sizes: int, activation: type[nn.Module] = nn.ReLU) -> nn.Sequential:
+    layers: list[nn.Module] = []
+    for inputs, outputs in pairwise(sizes):
+        layers += [nn.Linear(inputs, outputs), activation()]
+    return nn.Sequential(*layers[:-1])
+
+
+class TransitionPool(nn.Module):
+    """A summary of consecutive rows that ignores their order: the mean of a code a transition.
+
+    How the body answers an action survives the mean. Which action came last does not, so a policy
+    on top cannot learn to copy it.
+    """
+
+    change_scale: Tensor
+
+    def __init__(self, row_size: int, change_scale: Tensor, width: int, outputs: int, kept: int) -> None:
+        """In training, the mean is over `kept` transitions drawn at random."""
+        super().__init__()
+        self.register_buffer("change_scale", change_scale.clone(), persistent=False)
+        self.code = mlp(row_size + len(change_scale), width, width, activation=nn.SiLU)
+        self.summary = mlp(width, width, outputs, activation=nn.SiLU)
+        self._kept = kept
+
+    def forward(self, rows: Tensor) -> Tensor:
+        """(B, outputs) from rows (B, N + 1, S + A). The last row's action is not read."""
+        size = len(self.change_scale)
+        before, after = rows[:, :-1], rows[:, 1:, :size]
+        if self.training and self._kept < before.shape[1]:
+            drawn = torch.randperm(before.shape[1], device=rows.device)[: self._kept]
+            before, after = before[:, drawn], after[:, drawn]
+        change = (after - before[..., :size]) / self.change_scale
+        codes = self.code(torch.cat((before, change), dim=2))
+        return self.summary(nn.functional.silu(codes).mean(dim=1))

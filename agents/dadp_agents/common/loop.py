@@ -1,0 +1,163 @@
+"""The training loop: AdamW with a schedule, averaged weights, curves, and exact resumption."""
+
+import json
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+import torch
+from pydantic import BeforeValidator, Field
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from torch import Tensor, nn
+
+from dadp_bench import Count, InputError, Settings, atomic_path, progress_bar
+
+BLOCK = 100
+"""Updates between log lines. Generators are reseeded at each block, so a resumed run is exact."""
+SAVE_SECONDS = 30
+
+Share = Annotated[float, Field(ge=0, lt=1)]
+AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+
+
+class Training(Settings):
+    epochs: Annotated[float, Field(gt=0)] = 1
+    """Passes over the windows, if `updates` is not given."""
+    updates: Count | None = None
+    batch: Annotated[Count, Field(le=65_536)]
+    learning_rate: Annotated[float, Field(gt=0, le=1)]
+    decay: Annotated[Literal["none", "cosine", "linear"], AnyCase]
+    warmup: Share = 0
+    """The share of updates over which the rate first rises."""
+    weight_decay: Share = 0
+    average: Share = 0
+    """The decay of the running average of weights that replaces them at the end. 0: none."""
+    bfloat16: bool = False
+    """Mixed precision. Faster only where the processor or GPU computes in bfloat16."""
+
+    def length(self, windows: int) -> int:
+        return self.updates or math.ceil(self.epochs * windows / self.batch)
+
+    def rate(self, update: int, total: int) -> float:
+        done = update / total
+        fall = {"none": 1, "linear": 1 - done, "cosine": (1 + math.cos(math.pi * done)) / 2}
+        return self.learning_rate * fall[self.decay] * min(1, (update + 1) / (self.warmup * total + 1))
+
+
+@dataclass(frozen=True)
+class Objective:
+    """Fetching is apart from computing, so that `dadp-bench speed` can time each."""
+
+    name: str
+    module: nn.Module
+    training: Training
+    windows: int
+    fetch: Callable[[np.random.Generator], tuple[Tensor, ...]]
+    losses: Callable[..., dict[str, Tensor]]
+    """From what `fetch` returned. `loss` is minimised; all are logged."""
+
+
+class Trainer:
+    """Trains one objective, keeping its state and its curve in `folder`."""
+
+    def __init__(self, objective: Objective, folder: Path, seed: int) -> None:
+        self._objective, self._seed = objective, seed
+        self._state_path = folder / f"{objective.name}.state.safetensors"
+        self._curve_path = folder / f"{objective.name}.csv"
+        self._weights = list(objective.module.parameters())
+        self._averages = [weight.detach().clone() for weight in self._weights]
+        self._optimiser = torch.optim.AdamW(
+            self._weights, weight_decay=objective.training.weight_decay, fused=True
+        )
+        self._total = objective.training.length(objective.windows)
+        self._curve: list[dict[str, float]] = []
+        self.fetch_seconds = 0.0
+        if self._state_path.exists():
+            self._restore()
+
+    @property
+    def seconds(self) -> float:
+        """Spent on updates, over all resumptions."""
+        return self._curve[-1]["seconds"] if self._curve else 0.0
+
+    def fit(self, progress: bool = True) -> None:
+        objective, saved_at = self._objective, time.monotonic()
+        done = int(self._curve[-1]["update"]) if self._curve else 0
+        objective.module.train()
+        with progress_bar(self._total, objective.name, "update", done=done, show=progress) as bar:
+            for first in range(done, self._total, BLOCK):
+                updates = range(first, min(first + BLOCK, self._total))
+                self._curve.append(self._block(updates))
+                bar.set_postfix(loss=self._curve[-1]["loss"], refresh=False)
+                bar.update(len(updates))
+                if updates.stop == self._total or time.monotonic() - saved_at > SAVE_SECONDS:
+                    self._save()
+                    saved_at = time.monotonic()
+        if objective.training.average:
+            with torch.no_grad():
+                torch._foreach_copy_(self._weights, self._averages)
+        objective.module.eval()
+
+    def _block(self, updates: range) -> dict[str, float]:
+        objective, training = self._objective, self._objective.training
+        rng = np.random.default_rng([self._seed, updates.start, *objective.name.encode()])
+        torch.manual_seed(int(rng.integers(2**63)))
+        device, began = self._weights[0].device.type, time.perf_counter()
+        sums: dict[str, Any] = {}
+        for update in updates:
+            fetch_began = time.perf_counter()
+            batch = objective.fetch(rng)
+            self.fetch_seconds += time.perf_counter() - fetch_began
+            with torch.autocast(device, torch.bfloat16, enabled=training.bfloat16):
+                losses = objective.losses(*batch)
+            self._optimiser.param_groups[0]["lr"] = training.rate(update, self._total)
+            self._optimiser.zero_grad()
+            losses["loss"].backward()
+            self._optimiser.step()
+            with torch.no_grad():
+                sums = {name: sums.get(name, 0) + loss for name, loss in losses.items()}
+                if training.average:
+                    # Early on, the average must not cling to the random initial weights.
+                    decay = min(training.average, (update + 1) / (update + 10))
+                    torch._foreach_lerp_(self._averages, self._weights, 1 - decay)
+        means = {name: float(total) / len(updates) for name, total in sums.items()}
+        if not math.isfinite(means["loss"]):
+            raise InputError(
+                f"The {objective.name}'s loss is no longer finite at update {updates.stop}. "
+                "Lower its learning rate, and train into a new folder."
+            )
+        seconds = self.seconds + time.perf_counter() - began
+        return {"update": updates.stop, "seconds": seconds} | means
+
+    def _save(self) -> None:
+        tensors = {}
+        for index, (weight, average) in enumerate(zip(self._weights, self._averages, strict=True)):
+            parts = {"weight": weight, "average": average} | self._optimiser.state[weight]
+            tensors |= {f"{index}/{name}": part.detach().cpu() for name, part in parts.items()}
+        with atomic_path(self._state_path) as temporary:
+            save_file(tensors, temporary, metadata={"curve": json.dumps(self._curve)})
+        with atomic_path(self._curve_path) as temporary:
+            table = [list(line.values()) for line in self._curve]
+            np.savetxt(temporary, table, "%.8g", ",", header=",".join(self._curve[0]), comments="")
+
+    @torch.no_grad()
+    def _restore(self) -> None:
+        try:
+            with safe_open(self._state_path, "pt") as saved:
+                self._curve = json.loads(saved.metadata()["curve"])
+                moments = {}
+                for index, weight in enumerate(self._weights):
+                    weight.copy_(saved.get_tensor(f"{index}/weight"))
+                    self._averages[index].copy_(saved.get_tensor(f"{index}/average"))
+                    moments[index] = {
+                        name: saved.get_tensor(f"{index}/{name}").clone()
+                        for name in ("step", "exp_avg", "exp_avg_sq")
+                    }
+        except SafetensorError:
+            raise InputError(f"{self._state_path} is damaged. Delete it to start again.") from None
+        self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})

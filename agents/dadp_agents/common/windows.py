@@ -1,0 +1,90 @@
+"""Training data as windows of consecutive (observation, action) rows."""
+
+import hashlib
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.lib.stride_tricks import sliding_window_view
+from torch import Tensor
+
+from dadp_bench import FlatDataset, InputError
+
+STATISTICS_ROWS = 500_000
+
+
+class Scaling(NamedTuple):
+    """Rounded to float16 from the start, so that training sees what the checkpoint will hold."""
+
+    mean: np.ndarray  # (S,) of observations
+    scale: np.ndarray  # (S,) of observations
+    change_scale: np.ndarray  # (S,) of a standardised observation's change in one step
+
+    @classmethod
+    def of(cls, data: FlatDataset) -> "Scaling":
+        rng = np.random.default_rng(0)
+        picks = rng.integers(len(data.observations), size=STATISTICS_ROWS)
+        sample = data.observations[picks].astype(np.float64)
+        scale = np.maximum(sample.std(axis=0), 1e-3)
+        inner = picks[~np.isin(picks + 1, data.boundaries)]
+        change = (data.observations[inner + 1] - data.observations[inner]) / scale
+        values = sample.mean(axis=0), scale, np.maximum(change.std(axis=0), 1e-2)
+        return cls(*(value.astype(np.float16).astype(np.float32) for value in values))
+
+
+class Windows:
+    """Every episode as rows of (standardised observation, action), in one array.
+
+    An episode is `history` rows of padding (its first observation, no action), its steps, and its
+    last observation. An *anchor* is the row of a step: the present, with the history before it.
+    """
+
+    def __init__(self, data: FlatDataset, history: int, device: torch.device) -> None:
+        self.history, self.device = history, device
+        self.lengths = np.diff(data.boundaries)
+        if self.lengths.max() < 2:
+            raise InputError(f"{data.id} has no episode of two steps or more.")
+        if not all(np.isfinite(column.sum()) for column in (data.observations, data.actions)):
+            raise InputError(f"{data.id} has NaN or infinite observations or actions.")
+        self.scaling = Scaling.of(data)
+        self.domains = data.domains[data.boundaries[:-1]]  # (E,)
+        self.firsts = data.boundaries[:-1] + (history + 1) * np.arange(len(self.lengths)) + history
+        size = data.observations.shape[1]
+        self.row_size = size + data.actions.shape[1]
+        self.rows = np.zeros((self.firsts[-1] + self.lengths[-1] + 1, self.row_size), np.float32)
+        for episode, (first, length) in enumerate(zip(self.firsts, self.lengths, strict=True)):
+            steps = slice(data.boundaries[episode], data.boundaries[episode + 1])
+            self.rows[first - history : first, :size] = data.observations[steps.start]
+            self.rows[first : first + length, :size] = data.observations[steps]
+            self.rows[first : first + length, size:] = data.actions[steps]
+            self.rows[first + length, :size] = data.final_observations[episode]
+        self.rows[:, :size] -= self.scaling.mean
+        self.rows[:, :size] /= self.scaling.scale
+
+    def digest(self) -> str:
+        """Tells apart two datasets that were built under one id."""
+        sample = self.rows[:: max(1, len(self.rows) // 1000)]
+        return hashlib.sha256(self.lengths.tobytes() + sample.tobytes()).hexdigest()
+
+    def anchors(self, steps_needed: int, episodes: np.ndarray | None = None) -> np.ndarray:
+        """The anchors from which the episode lasts at least `steps_needed` steps."""
+        chosen = np.arange(len(self.lengths)) if episodes is None else episodes
+        ranges = [
+            np.arange(first, first + length - steps_needed + 1)
+            for first, length in zip(self.firsts[chosen], self.lengths[chosen], strict=True)
+        ]
+        if not any(map(len, ranges)):
+            raise InputError(
+                f"No episode has the {steps_needed} steps that these settings need. Lower the lag "
+                "or the horizon, or use longer episodes."
+            )
+        return np.concatenate(ranges)
+
+    def episode_of(self, anchors: np.ndarray) -> np.ndarray:
+        return self.firsts.searchsorted(anchors, side="right") - 1
+
+    def take(self, anchors: np.ndarray, before: int, after: int) -> Tensor:
+        """(B, before + after, row size): `before` rows of history, then `after` from the anchor."""
+        flat = sliding_window_view(self.rows.reshape(-1), (before + after) * self.row_size)
+        windows = flat[(anchors - before) * self.row_size]
+        return torch.from_numpy(windows).view(len(anchors), -1, self.row_size).to(self.device)

@@ -1,0 +1,1 @@
+"""DADP: Domain Adaptive Diffusion Policy (Wang, Liu et al.), Algorithm 1."""

@@ -1,0 +1,45 @@
+# Table 6 of the paper.
+paper:
+  history: 16
+  horizon: 4
+  encoder:
+    backbone: transformer
+    width: 256
+    depth: 4
+    heads: 8
+    dropout: 0.1
+    head_width: 256
+    predicts: state
+    training: {epochs: 10, batch: 128, learning_rate: 3e-4, decay: none}
+  policy:
+    backbone: dit
+    width: 256
+    depth: 6
+    heads: 8
+    dropout: 0.1
+    guidance: 0.1
+    steps: 5
+    output: composite
+    training:
+      {updates: 1e6, batch: 256, learning_rate: 3e-4, decay: cosine, weight_decay: 1e-5, average: 0.9999}
+
+# The same method on small networks, for one core.
+compact:
+  history: 16
+  horizon: 4
+  encoder:
+    backbone: pool
+    width: 64
+    head_width: 128
+    predicts: change
+    training: {updates: 12000, batch: 128, learning_rate: 3e-3, decay: linear, warmup: 0.02}
+  policy:
+    backbone: mlp
+    width: 256
+    depth: 2
+    guidance: 0.1
+    steps: 5
+    output: clean
+    action_weight: 20
+    history_kept: 4
+    training: {updates: 40000, batch: 256, learning_rate: 2e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}

@@ -1,0 +1,1 @@
+"""The command line. Each module declares its commands cheaply and imports the rest on use."""

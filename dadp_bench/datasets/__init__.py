@@ -1,0 +1,1 @@
+"""Minari datasets: building, loading, verifying and sharing them."""

@@ -1,0 +1,73 @@
+"""Collecting a dataset's episodes, a shard at a time."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dadp_bench.datasets.catalog import Plan
+from dadp_bench.errors import InputError
+from dadp_bench.experts.policy import ExpertAgent
+from dadp_bench.protocol.agent import Agent
+from dadp_bench.protocol.episodes import Episode, Start, derive_seed, run_episodes, starts_for
+
+SHARD_EPISODES = 250
+MAX_ATTEMPTS = 30
+
+
+def shards_of(plan: Plan) -> list[list[Start]]:
+    """The plan's episodes, domain by domain. Each dataset id has start states of its own."""
+    starts = starts_for(plan.domains, plan.episodes, f"data-{plan.id}-{plan.seed}")
+    return [starts[at : at + SHARD_EPISODES] for at in range(0, len(starts), SHARD_EPISODES)]
+
+
+def collect_shard(
+    plan: Plan,
+    agent: Agent,
+    starts: Sequence[Start],
+    threads: int | None,
+    on_steps: Callable[[int], object],
+) -> dict[str, np.ndarray]:
+    """The episodes of `starts` in order, as arrays named `<position>/<column>`."""
+    done: dict[int, Episode] = {}
+    for attempt in range(MAX_ATTEMPTS):
+        wanted = {
+            replace(start, stream=f"{start.stream}-{attempt}"): position
+            for position, start in enumerate(starts)
+            if position not in done
+        }
+        for episode in run_episodes(
+            agent,
+            list(wanted),
+            seed=derive_seed("collect", next(iter(wanted)).seed) % 2**31,
+            threads=threads,
+            action_noise=plan.noise,
+            on_steps=(lambda steps: None) if attempt else on_steps,
+        ):
+            if not (plan.whole_episodes and episode.terminated):
+                done[wanted[episode.start]] = episode
+        if len(done) == len(starts):
+            return {
+                f"{position}/{column}": array
+                for position, episode in done.items()
+                for column, array in _columns(plan, agent, episode).items()
+            }
+    domain = next(start.domain for at, start in enumerate(starts) if at not in done)
+    raise InputError(
+        f"The expert of {domain.name} fell {MAX_ATTEMPTS} times in a row. Reinstall dadp-bench: "
+        "its weights or the simulator are not the shipped ones."
+    )
+
+
+def _columns(plan: Plan, agent: Agent, episode: Episode) -> dict[str, np.ndarray]:
+    columns = {
+        "observations": episode.observations,
+        "actions": episode.actions,
+        "rewards": episode.rewards.astype(np.float32),
+        "terminated": np.array([episode.terminated]),
+    }
+    if plan.labels_expert_action:
+        assert isinstance(agent, ExpertAgent)
+        body = episode.start.domain.parameters
+        columns["expert_action"] = agent.actions_for(body, episode.observations)
+    return columns

@@ -1,0 +1,1 @@
+"""Verifying, submitting, ranking and publishing results."""

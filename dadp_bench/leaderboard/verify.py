@@ -1,0 +1,134 @@
+"""Checking a result's claims without running the agent."""
+
+import math
+from collections import Counter
+
+from dadp_bench.envs.custom import custom_domains
+from dadp_bench.envs.domains import Domain, get_suite
+from dadp_bench.envs.registry import SCORED_SPLITS, TASKS
+from dadp_bench.errors import InputError, VerificationError
+from dadp_bench.protocol.episodes import Start
+from dadp_bench.protocol.evaluation import current_versions, scoring_stream
+from dadp_bench.protocol.evidence import claims_digest, replay, sampled_episodes
+from dadp_bench.protocol.result import MAX_TRAIN_SEEDS, DomainEpisodes, Result
+from dadp_bench.protocol.scoring import CUSTOM_SPLIT, EPISODES, by_seed, by_split, compute_scores
+
+LEADERBOARD_PROTOCOLS = ("standard", "paper")
+
+
+def verify_result(result: Result, *, replay_evidence: bool = True) -> None:
+    """Raise `VerificationError`, with the cause, unless the result is consistent and replays."""
+    _check_versions(result)
+    _check_runs(result)
+    bodies = {}
+    for (task, split), rows in by_split(result.episodes).items():
+        bodies[task, split] = _bodies(result, task, split)
+        _check_coverage(result, rows, len(bodies[task, split]))
+    _check_scores(result)
+    _check_evidence(result, bodies, replay_evidence)
+
+
+def check_entry(result: Result) -> None:
+    """What a leaderboard entry needs beyond being a sound result."""
+    if result.protocol not in LEADERBOARD_PROTOCOLS:
+        raise VerificationError(
+            f"A {result.protocol} run cannot enter the leaderboard. Evaluate with --protocol standard."
+        )
+    if result.custom_domains:
+        raise VerificationError("Custom bodies cannot enter the leaderboard. Evaluate without --domains.")
+    if result.submission is None:
+        raise VerificationError("It is a plain result, not an entry. Use `dadp-bench submit`.")
+
+
+def _check_versions(result: Result) -> None:
+    theirs, ours = result.versions, current_versions()
+    if (theirs.suite, theirs.mujoco) != (ours.suite, ours.mujoco):
+        raise VerificationError(
+            f"It was scored with suite {theirs.suite} and MuJoCo {theirs.mujoco}, but this is suite "
+            f"{ours.suite} with MuJoCo {ours.mujoco}. Use dadp-bench {theirs.package}, or evaluate again."
+        )
+
+
+def _check_runs(result: Result) -> None:
+    for row in result.episodes:
+        if row.task not in TASKS or row.split not in (*SCORED_SPLITS, CUSTOM_SPLIT):
+            raise VerificationError(f"{row.task} {row.split} is not a scored split of this suite.")
+    played = {(row.task, row.train_seed) for row in result.episodes}
+    if Counter((run.task, run.train_seed) for run in result.runs) != Counter(played):
+        raise VerificationError(
+            "Each task and training seed must be played by exactly one entry of `runs`: "
+            "one policy for all domains."
+        )
+    if len({seed for _, seed in played}) > MAX_TRAIN_SEEDS:
+        raise VerificationError(f"It has more than the limit of {MAX_TRAIN_SEEDS} training seeds.")
+
+
+def _bodies(result: Result, task: str, split: str) -> list[Domain]:
+    if split != CUSTOM_SPLIT:
+        return list(get_suite(task).splits[split])
+    try:
+        return custom_domains(task, result.custom_domains.get(task, []))
+    except InputError as error:
+        raise VerificationError(f"Its custom {error}") from None
+
+
+def _check_coverage(result: Result, rows: list[DomainEpisodes], domains: int) -> None:
+    task, split = rows[0].task, rows[0].split
+    quota, horizon = EPISODES[result.protocol], get_suite(task).horizon
+    seeds = by_seed(rows)
+    for seed in (run.train_seed for run in result.runs if run.task == task):
+        found, needed = Counter(row.domain for row in seeds.get(seed, [])), Counter(range(domains))
+        for odd, fault in ((needed - found, "is missing"), (found - needed, "is repeated or unknown")):
+            if odd:
+                raise VerificationError(f"{task} {split}, training seed {seed}: domain {min(odd)} {fault}.")
+    for row in rows:
+        where = f"{task} {split}, training seed {row.train_seed}, domain {row.domain}"
+        if not len(row.returns) == len(row.lengths) == quota:
+            raise VerificationError(
+                f"{where} has {len(row.returns)} returns and {len(row.lengths)} lengths, but the "
+                f"{result.protocol} protocol needs {quota} episodes."
+            )
+        if not all(1 <= length <= horizon for length in row.lengths):
+            raise VerificationError(f"{where} has an episode that is not 1 to {horizon} steps long.")
+
+
+def _check_scores(result: Result) -> None:
+    claimed = {(score.task, score.split): score.model_dump() for score in result.scores}
+    true = compute_scores(result.episodes)
+    if len(result.scores) != len(true) or set(claimed) != {(one.task, one.split) for one in true}:
+        raise VerificationError("`scores` must have one line for each task and split in `episodes`.")
+    for score in true:
+        for name in ("return", "normalized", "mastery"):
+            said, found = claimed[score.task, score.split][name], score.model_dump()[name]
+            if said != found and (None in (said, found) or not math.isclose(said, found, abs_tol=1e-6)):
+                raise VerificationError(
+                    f"{score.task} {score.split}: `scores` claims a {name} of {said}, "
+                    f"but the episodes give {found}."
+                )
+
+
+def _check_evidence(
+    result: Result, bodies: dict[tuple[str, str], list[Domain]], replay_evidence: bool
+) -> None:
+    offered = {
+        (one.task, one.split, one.train_seed, one.domain, one.episode): one for one in result.evidence
+    }
+    for (task, split), group in by_split(result.episodes).items():
+        for seed, rows in by_seed(group).items():
+            where, claims = f"{task} {split}, training seed {seed}", claims_digest(rows)
+            for row, index in sampled_episodes(rows):
+                evidence = offered.get((task, split, seed, row.domain, index))
+                if evidence is None or evidence.claims != claims:
+                    raise VerificationError(
+                        f"{where}: the evidence is not for the episodes that these returns pick. "
+                        "The returns or the evidence were changed after the evaluation."
+                    )
+                if not replay_evidence:
+                    continue
+                start = Start(bodies[task, split][row.domain], index, scoring_stream(result.seed))
+                try:
+                    replay(evidence, start, row.returns[index], row.lengths[index])
+                except VerificationError as error:
+                    raise VerificationError(
+                        f"{where}, domain {row.domain}, episode {index} fails its replay: {error}."
+                    ) from None
