@@ -40,7 +40,9 @@ def agent_name(typed: str) -> str:
 
 
 def find_trainer(typed: str) -> Callable[[TrainRequest], None]:
-    return entry_points(group=TRAINERS)[choose("trainable agent", typed, registered(TRAINERS))].load()
+    return entry_points(group=TRAINERS)[
+        choose("trainable agent", typed, registered(TRAINERS))
+    ].load()
 
 
 def make_agent(

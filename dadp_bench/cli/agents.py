@@ -104,14 +104,18 @@ def _planned_runs(arguments: Arguments) -> list[tuple[str, Path | None, int | No
                     "Give a checkpoint for the task."
                 )
             if arguments.train_seed not in (None, manifest.train_seed):
-                raise InputError(f"{folder} has training seed {manifest.train_seed}. Drop --train-seed.")
+                raise InputError(
+                    f"{folder} has training seed {manifest.train_seed}. Drop --train-seed."
+                )
             runs.append((manifest.task, folder, manifest.train_seed))
         else:  # A stranger's format: it serves every task, and seeds count up.
             runs += [(task, folder, (arguments.train_seed or 0) + position) for task in tasks]
     keys = [(task, train_seed) for task, _, train_seed in runs]
     for task, train_seed in keys:
         if keys.count((task, train_seed)) > 1:
-            raise InputError(f"Two checkpoints are {task}, training seed {train_seed}. Leave one out.")
+            raise InputError(
+                f"Two checkpoints are {task}, training seed {train_seed}. Leave one out."
+            )
     for task in tasks if arguments.task else []:
         if task not in dict(keys):
             raise InputError(f"No checkpoint is for {task}. Add one, or leave the task out.")

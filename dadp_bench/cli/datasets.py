@@ -4,7 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dadp_bench.cli.options import Arguments, Commands, add_command, add_group, add_threads, at_least
+from dadp_bench.cli.options import (
+    Arguments,
+    Commands,
+    add_command,
+    add_group,
+    add_threads,
+    at_least,
+)
 from dadp_bench.envs.registry import TASKS
 from dadp_bench.errors import InputError, VerificationError, choose
 

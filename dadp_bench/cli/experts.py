@@ -24,13 +24,19 @@ if TYPE_CHECKING:
 def add_commands(commands: Commands) -> None:
     group = add_group(commands, "experts", "Train and measure the specialists.")
     train = add_command(group, "train", run_train)
-    train.add_argument("--recipe", type=Path, metavar="FILE.yaml", help="instead of the shipped one")
+    train.add_argument(
+        "--recipe", type=Path, metavar="FILE.yaml", help="instead of the shipped one"
+    )
     measure = add_command(group, "measure", run_measure)
-    measure.add_argument("--episodes", type=at_least(1), default=50, metavar="N", help="a domain (50)")
+    measure.add_argument(
+        "--episodes", type=at_least(1), default=50, metavar="N", help="a domain (50)"
+    )
     transfer = add_command(group, "transfer", run_transfer)
     transfer.add_argument("--protocol", default="quick", help="quick (default), standard or paper")
     for parser, folder in ((train, "runs/experts"), (transfer, "runs/transfer")):
-        parser.add_argument("--out", type=Path, default=Path(folder), metavar="DIR", help=f"({folder})")
+        parser.add_argument(
+            "--out", type=Path, default=Path(folder), metavar="DIR", help=f"({folder})"
+        )
     for parser in (train, measure, transfer):
         add_tasks(parser)
         add_threads(parser)
@@ -54,7 +60,9 @@ def run_measure(arguments: Arguments) -> None:
     from dadp_bench.experts.policy import shipped_weights
 
     for task in chosen_tasks(arguments.task):
-        found = measure_references(task, shipped_weights(task), arguments.episodes, arguments.threads)
+        found = measure_references(
+            task, shipped_weights(task), arguments.episodes, arguments.threads
+        )
         _print_references(f"{task}, in the suite", get_references(task))
         _print_references(f"{task}, measured now", found)
 

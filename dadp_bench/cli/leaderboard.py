@@ -24,7 +24,9 @@ def add_commands(commands: Commands) -> None:
     show.add_argument("--format", default="terminal", help="terminal, markdown, latex, csv or json")
     add_list(show, "--table", "T", "any of OOD, IID, Extrap, mastery (default: all)")
     verify = add_command(group, "verify", run_verify)
-    verify.add_argument("files", nargs="*", type=Path, metavar="FILE", help="(default: every entry)")
+    verify.add_argument(
+        "files", nargs="*", type=Path, metavar="FILE", help="(default: every entry)"
+    )
     build = add_command(group, "build", run_build)
     build.add_argument("--out", required=True, type=Path, metavar="DIR", help="for index.html")
     for parser in (submit, show, verify, build):

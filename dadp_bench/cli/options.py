@@ -29,7 +29,9 @@ def add_group(commands: Commands, name: str, summary: str) -> Commands:
     return parser.add_subparsers(required=True, metavar="COMMAND")
 
 
-def add_list(parser: argparse.ArgumentParser, flag: str, metavar: str, help: str, **more: Any) -> None:
+def add_list(
+    parser: argparse.ArgumentParser, flag: str, metavar: str, help: str, **more: Any
+) -> None:
     """A flag that takes several values, or is repeated."""
     parser.add_argument(flag, nargs="+", action="extend", metavar=metavar, help=help, **more)
 
@@ -63,4 +65,6 @@ def check_writable(path: Path | None) -> None:
         return
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise InputError(f"Cannot write the file {path}. Name a file in a folder that you can write to.")
+        raise InputError(
+            f"Cannot write the file {path}. Name a file in a folder that you can write to."
+        )

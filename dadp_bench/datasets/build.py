@@ -48,7 +48,9 @@ def build_dataset(plan: Plan, threads: int | None = None, progress: bool = True)
         if is_built(plan.id):  # By the process that this one waited for.
             return False
         if dataset_folder(plan.id).exists() and any(dataset_folder(plan.id).iterdir()):
-            raise InputError(f"{dataset_folder(plan.id)} is in the way. Move it, or use another id.")
+            raise InputError(
+                f"{dataset_folder(plan.id)} is in the way. Move it, or use another id."
+            )
         # Only shards of this very plan may be resumed from.
         folder = stage / hashlib.sha256(provenance.model_dump_json().encode()).hexdigest()[:16]
         for stale in set(stage.iterdir()) - {folder}:
@@ -59,7 +61,9 @@ def build_dataset(plan: Plan, threads: int | None = None, progress: bool = True)
         horizon = get_suite(plan.task).horizon
         total = sum(map(len, shards.values()))
         done = sum(len(starts) for path, starts in shards.items() if path.exists())
-        with progress_bar(total * horizon, plan.id, "step", done=done * horizon, show=progress) as bar:
+        with progress_bar(
+            total * horizon, plan.id, "step", done=done * horizon, show=progress
+        ) as bar:
             for path, starts in shards.items():
                 if not path.exists():
                     arrays = collect_shard(plan, agent, starts, threads, bar.update)

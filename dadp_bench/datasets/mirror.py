@@ -38,7 +38,9 @@ class Snapshot:
         self.datasets: list[str] = []
         for name in minari.list_local_datasets(prefix=NAMESPACE):
             inside = name.removeprefix(f"{NAMESPACE}/")
-            paths = {f"{inside}/{part}": root / inside / part for part in (METADATA_FILE, DATA_FILE)}
+            paths = {
+                f"{inside}/{part}": root / inside / part for part in (METADATA_FILE, DATA_FILE)
+            }
             # A link could lead out of the datasets.
             if all(path.is_file() and path.resolve() == path for path in paths.values()):
                 self.files |= paths
@@ -63,7 +65,9 @@ class Snapshot:
 
 def _repositories(request: Request) -> Response:
     query = request.query_params
-    ours = query.get("author", ORGANISATION) == ORGANISATION and query.get("search", "") in REPOSITORY
+    ours = (
+        query.get("author", ORGANISATION) == ORGANISATION and query.get("search", "") in REPOSITORY
+    )
     return JSONResponse([{"id": REPOSITORY}] if ours else [])
 
 
@@ -115,6 +119,11 @@ def serve(host: str, port: int) -> None:
         "HF_HUB_DISABLE_IMPLICIT_TOKEN=1 minari"
     )
     print(f"Serving {', '.join(datasets) or 'no datasets yet: build one'}. Stop with Ctrl-C.")
-    print(f"  {client} list remote", *(f"  {client} download {name}" for name in datasets), sep="\n", flush=True)
+    print(
+        f"  {client} list remote",
+        *(f"  {client} download {name}" for name in datasets),
+        sep="\n",
+        flush=True,
+    )
     config = uvicorn.Config(make_app(hosts), access_log=False, log_level="critical", ws="none")
     uvicorn.Server(config).run(sockets=[listener])

@@ -77,11 +77,15 @@ def download_dataset(name: str, remote: str | None = None) -> bool:
         try:
             with _transfer(f"download {name} from {remote}"):
                 HuggingFaceStorage(organisation).download_dataset(name, scratch)
-                if not all((scratch / name / part).is_file() for part in (METADATA_FILE, DATA_FILE)):
+                if not all(
+                    (scratch / name / part).is_file() for part in (METADATA_FILE, DATA_FILE)
+                ):
                     raise InputError(f"{remote} did not send {name}. See `minari list remote`.")
                 metadata = MinariStorage.read_raw_metadata(scratch / name / "data")
             if file_digest(scratch / name / DATA_FILE) != provenance_of(name, metadata).sha256:
-                raise VerificationError(f"{name} arrived cut or altered, and was discarded. Try again.")
+                raise VerificationError(
+                    f"{name} arrived cut or altered, and was discarded. Try again."
+                )
             install(scratch / name, name)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
@@ -94,7 +98,9 @@ def dataset_card(organisation: str, datasets: dict[str, dict[str, object]]) -> s
     for name, metadata in sorted(datasets.items()):
         made = provenance_of(name, metadata)
         policy = re.sub(r"[^\w.:-]", "_", made.policy)
-        content = f"{made.task}, {len(made.domains)} bodies, policy `{policy}`, noise {made.noise:g}"
+        content = (
+            f"{made.task}, {len(made.domains)} bodies, policy `{policy}`, noise {made.noise:g}"
+        )
         counts = f"{metadata['total_episodes']:,} | {metadata['total_steps']:,}"
         rows.append(f"| `{name}` | {counts} | {made.mujoco} | {content} |")
     return CARD.format(rows="\n".join(rows), organisation=organisation, first=min(datasets))
@@ -115,8 +121,12 @@ def publish(names: list[str], organisation: str, *, dry_run: bool) -> None:
         if "/" not in name:
             raise InputError(f"To be published, {name} needs a namespace, as in mine/{name}.")
         if problems := dataset_problems(name):
-            raise VerificationError(f"{name} failed verification, so nothing was sent: {problems[0]}")
-        repositories.setdefault(name.partition("/")[0], {})[name] = open_dataset(name).storage.metadata
+            raise VerificationError(
+                f"{name} failed verification, so nothing was sent: {problems[0]}"
+            )
+        repositories.setdefault(name.partition("/")[0], {})[name] = open_dataset(
+            name
+        ).storage.metadata
 
     for repository, datasets in repositories.items():
         target = f"{organisation}/{repository}"
@@ -124,10 +134,14 @@ def publish(names: list[str], organisation: str, *, dry_run: bool) -> None:
             for file in sorted(path for path in dataset_folder(name).rglob("*") if path.is_file()):
                 print(f"{file} ({file.stat().st_size / 1e6:,.1f} MB) -> public repository {target}")
         if dry_run:
-            print(f"\nThe card:\n{dataset_card(organisation, datasets)}\nDry run: nothing was sent.")
+            print(
+                f"\nThe card:\n{dataset_card(organisation, datasets)}\nDry run: nothing was sent."
+            )
             continue
         with _transfer(f"publish to {target}"):
-            os.environ["MINARI_REMOTE"] = f"hf://{organisation}"  # Minari's upload has no argument for it.
+            os.environ["MINARI_REMOTE"] = (
+                f"hf://{organisation}"  # Minari's upload has no argument for it.
+            )
             for name in datasets:
                 minari.upload_dataset(name, token)
             there = minari.list_remote_datasets(prefix=f"{repository}/")

@@ -103,7 +103,9 @@ def _return_problems(provenance: Provenance, returns: dict[int, list[float]]) ->
         else:
             # The reference counts the expert's falls, which the data leaves out.
             upper = reference.expert / (reference.expert_survival / 100)
-            margin = 0.05 * reference.expert + 4 * reference.expert_std / math.sqrt(provenance.episodes)
+            margin = 0.05 * reference.expert + 4 * reference.expert_std / math.sqrt(
+                provenance.episodes
+            )
             sound = reference.expert - margin <= mean <= upper + margin
         if not sound:
             yield (
@@ -132,8 +134,18 @@ class _EpisodeChecker:
         observations, actions = episode.observations, episode.actions
         if not 0 <= domain < len(self._bodies):
             return "the domain label is not in the domain table"
-        shapes = observations.shape, actions.shape, episode.terminations.shape, episode.truncations.shape
-        fitting = (length + 1, task.observation_size), (length, task.action_size), (length,), (length,)
+        shapes = (
+            observations.shape,
+            actions.shape,
+            episode.terminations.shape,
+            episode.truncations.shape,
+        )
+        fitting = (
+            (length + 1, task.observation_size),
+            (length, task.action_size),
+            (length,),
+            (length,),
+        )
         if shapes != fitting or not 1 <= length <= horizon:
             return "the arrays do not fit the spaces, the horizon or each other"
         if not ((abs(observations) < 1e6).all() and (abs(actions) <= 1).all()):
@@ -165,7 +177,9 @@ class _EpisodeChecker:
         if (~agrees).sum() > ALLOWED_MISSES:
             return "the stored actions do not replay on the labelled body"
         if self._provenance.policy == "expert":
-            clean = episode.infos.get("expert_action") if self._provenance.noise else episode.actions
+            clean = (
+                episode.infos.get("expert_action") if self._provenance.noise else episode.actions
+            )
             found = self._expert.actions_for(body.parameters, before)
             if clean is None or len(clean) < len(episode) or not _close(found, clean[steps]).all():
                 return "the expert's actions are not the shipped expert's"

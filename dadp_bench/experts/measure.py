@@ -40,7 +40,9 @@ def measure_references(
 ) -> dict[str, list[Reference]]:
     """Run the random policy and `weights` on starts that no selection or score uses."""
     suite, info = get_suite(task), task_info(task)
-    with progress_bar(2 * len(suite.scored) * episodes * suite.horizon, "references", "step") as bar:
+    with progress_bar(
+        2 * len(suite.scored) * episodes * suite.horizon, "references", "step"
+    ) as bar:
         (random, _), (expert, survived) = (
             outcomes(agent, suite.scored, episodes, "reference", threads, bar.update)
             for agent in (RandomAgent(info), ExpertAgent(info, weights))

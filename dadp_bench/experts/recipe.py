@@ -28,6 +28,8 @@ class Stage(Settings):
     discount: Rate = 0.99
     step_cost: float = 0.0
     """Taken from every training reward, so that standing still for the alive bonus pays less."""
+    disturbance: Rate = 0.0
+    """Of Gaussian noise on the executed actions. The learner is not told, so it keeps a margin."""
 
 
 class Recipe(Settings):

@@ -97,7 +97,8 @@ class Run:
                 action = rng.uniform(-1, 1, (stage.slots, suite.task.action_size))
             else:
                 action = self.sac.sample(self.sac.features(observation, bodies)).action
-            simulating = physics.submit(env.step, action)  # On a spare core, if there is one.
+            executed = action + rng.normal(0, stage.disturbance, action.shape)
+            simulating = physics.submit(env.step, executed)  # On a spare core, if there is one.
             if len(self.replay) >= min(WARM_ROWS, stage.capacity):
                 self._learn(rng)
             reached, reward, terminated, truncated, _ = simulating.result()

@@ -41,7 +41,10 @@ class Sac:
         for target, critic in zip(self.targets, self.critics, strict=True):
             target.follow(critic, 1)
         self.log_temperature = np.full(1, math.log(0.02), np.float32)
-        self._actor_adam, self._temperature_adam = Adam(self.actor.weights), Adam(self.log_temperature)
+        self._actor_adam, self._temperature_adam = (
+            Adam(self.actor.weights),
+            Adam(self.log_temperature),
+        )
         self._critic_adams = [Adam(critic.weights) for critic in self.critics]
 
     def arrays(self) -> dict[str, np.ndarray]:
@@ -49,7 +52,9 @@ class Sac:
         arrays = {"mean": self.mean, "scale": self.scale, "log_temperature": self.log_temperature}
         for index, network in enumerate((self.actor, self.average, *self.critics, *self.targets)):
             arrays[f"weights{index}"] = network.weights
-        for index, adam in enumerate((self._actor_adam, self._temperature_adam, *self._critic_adams)):
+        for index, adam in enumerate(
+            (self._actor_adam, self._temperature_adam, *self._critic_adams)
+        ):
             arrays |= {f"moments{index}": adam.moments, f"steps{index}": adam.steps}
         return arrays
 

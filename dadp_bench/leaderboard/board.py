@@ -9,7 +9,11 @@ import numpy as np
 
 from dadp_bench.envs.registry import TASKS
 from dadp_bench.leaderboard.folder import entry_paths, read_verified
-from dadp_bench.leaderboard.statistics import Estimate, interquartile_mean, probability_of_improvement
+from dadp_bench.leaderboard.statistics import (
+    Estimate,
+    interquartile_mean,
+    probability_of_improvement,
+)
 from dadp_bench.progress import progress_bar
 from dadp_bench.protocol.result import Result, Submission
 from dadp_bench.protocol.scoring import by_seed, by_split, domain_normalized, tally
@@ -73,7 +77,9 @@ class Entry:
             tallies = np.array([tally(own) for own in seeds])
             for measure, column in zip(("return", "normalized", "mastery"), tallies.T, strict=True):
                 samples[task, split, measure] = column
-            domains[task, split] = [fmean(map(domain_normalized, same)) for same in zip(*seeds, strict=True)]
+            domains[task, split] = [
+                fmean(map(domain_normalized, same)) for same in zip(*seeds, strict=True)
+            ]
         track = Track(result.information, result.submission.dataset, result.versions.suite)
         seed_count = min(map(len, samples.values()))
         return cls(file, result.submission, track, result.protocol, seed_count, samples, domains)
@@ -110,7 +116,9 @@ class Table:
 
     def chance(self, one: Entry, other: Entry) -> float:
         """That `one` beats `other`. Both must be ranked."""
-        ours, theirs = (entry.per_task(self.view.split, self.view.measure) for entry in (one, other))
+        ours, theirs = (
+            entry.per_task(self.view.split, self.view.measure) for entry in (one, other)
+        )
         assert ours and theirs
         return probability_of_improvement(ours, theirs)
 
@@ -120,7 +128,9 @@ def load_entries(folder: Path) -> list[Entry]:
     paths, entries = entry_paths(folder), []
     with progress_bar(len(paths), "reading", "entry", show=len(paths) > 50) as bar:
         for path in paths:
-            entries.append(Entry.of(read_verified(path, entry=True, replay_evidence=False), path.name))
+            entries.append(
+                Entry.of(read_verified(path, entry=True, replay_evidence=False), path.name)
+            )
             bar.update()
     return entries
 
@@ -131,7 +141,9 @@ def make_tables(entries: list[Entry], view: View) -> list[Table]:
     for entry in entries:
         if any(split == view.split for _, split in entry.domains):
             tracks.setdefault(entry.track, []).append(entry)
-    order = sorted(tracks, key=lambda one: (one.information != "zero-shot", one.dataset != "expert", one))
+    order = sorted(
+        tracks, key=lambda one: (one.information != "zero-shot", one.dataset != "expert", one)
+    )
     return [Table(view, track, _ranked(tracks[track], view)) for track in order]
 
 

@@ -69,7 +69,9 @@ def submit(
 ) -> tuple[Path, Result]:
     """Verify and merge result files into one entry. Returns its path and content."""
     result = merge_results([read_verified(path, entry=False) for path in files])
-    digests = [(run.task, str(run.settings["sha256"])) for run in result.runs if "sha256" in run.settings]
+    digests = [
+        (run.task, str(run.settings["sha256"])) for run in result.runs if "sha256" in run.settings
+    ]
     if len(set(digests)) < len(digests):
         raise InputError("The same weights appear under two training seeds. Submit them once.")
     details = {"dataset": dataset and _track(dataset), "preset": preset}
@@ -80,7 +82,9 @@ def submit(
         details[key] = recorded or given or "not stated"
     values = {"name": name or result.agent, "link": link, "compute": compute or "not stated"}
     try:
-        result = result.model_copy(update={"submission": Submission.model_validate(values | details)})
+        result = result.model_copy(
+            update={"submission": Submission.model_validate(values | details)}
+        )
     except ValidationError as error:
         raise InputError(f"Cannot use --{first_problem(error)}.") from None
     check_entry(result)

@@ -70,7 +70,9 @@ def _cells(table: Table, escape: Callable[[str], str]) -> tuple[list[list[str]],
         ]
         for place, row in enumerate(table.rows)
     ]
-    names = [task if measure == table.view.measure else f"{task} return" for task, measure in columns]
+    names = [
+        task if measure == table.view.measure else f"{task} return" for task, measure in columns
+    ]
     return lines, ["rank", "entry", "IQM [95% interval]", *names, "P(beats next)", "seeds", "note"]
 
 

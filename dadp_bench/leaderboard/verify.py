@@ -35,7 +35,9 @@ def check_entry(result: Result) -> None:
             f"A {result.protocol} run cannot enter the leaderboard. Evaluate with --protocol standard."
         )
     if result.custom_domains:
-        raise VerificationError("Custom bodies cannot enter the leaderboard. Evaluate without --domains.")
+        raise VerificationError(
+            "Custom bodies cannot enter the leaderboard. Evaluate without --domains."
+        )
     if result.submission is None:
         raise VerificationError("It is a plain result, not an entry. Use `dadp-bench submit`.")
 
@@ -78,9 +80,14 @@ def _check_coverage(result: Result, rows: list[DomainEpisodes], domains: int) ->
     seeds = by_seed(rows)
     for seed in (run.train_seed for run in result.runs if run.task == task):
         found, needed = Counter(row.domain for row in seeds.get(seed, [])), Counter(range(domains))
-        for odd, fault in ((needed - found, "is missing"), (found - needed, "is repeated or unknown")):
+        for odd, fault in (
+            (needed - found, "is missing"),
+            (found - needed, "is repeated or unknown"),
+        ):
             if odd:
-                raise VerificationError(f"{task} {split}, training seed {seed}: domain {min(odd)} {fault}.")
+                raise VerificationError(
+                    f"{task} {split}, training seed {seed}: domain {min(odd)} {fault}."
+                )
     for row in rows:
         where = f"{task} {split}, training seed {row.train_seed}, domain {row.domain}"
         if not len(row.returns) == len(row.lengths) == quota:
@@ -89,18 +96,24 @@ def _check_coverage(result: Result, rows: list[DomainEpisodes], domains: int) ->
                 f"{result.protocol} protocol needs {quota} episodes."
             )
         if not all(1 <= length <= horizon for length in row.lengths):
-            raise VerificationError(f"{where} has an episode that is not 1 to {horizon} steps long.")
+            raise VerificationError(
+                f"{where} has an episode that is not 1 to {horizon} steps long."
+            )
 
 
 def _check_scores(result: Result) -> None:
     claimed = {(score.task, score.split): score.model_dump() for score in result.scores}
     true = compute_scores(result.episodes)
     if len(result.scores) != len(true) or set(claimed) != {(one.task, one.split) for one in true}:
-        raise VerificationError("`scores` must have one line for each task and split in `episodes`.")
+        raise VerificationError(
+            "`scores` must have one line for each task and split in `episodes`."
+        )
     for score in true:
         for name in ("return", "normalized", "mastery"):
             said, found = claimed[score.task, score.split][name], score.model_dump()[name]
-            if said != found and (None in (said, found) or not math.isclose(said, found, abs_tol=1e-6)):
+            if said != found and (
+                None in (said, found) or not math.isclose(said, found, abs_tol=1e-6)
+            ):
                 raise VerificationError(
                     f"{score.task} {score.split}: `scores` claims a {name} of {said}, "
                     f"but the episodes give {found}."
@@ -111,7 +124,8 @@ def _check_evidence(
     result: Result, bodies: dict[tuple[str, str], list[Domain]], replay_evidence: bool
 ) -> None:
     offered = {
-        (one.task, one.split, one.train_seed, one.domain, one.episode): one for one in result.evidence
+        (one.task, one.split, one.train_seed, one.domain, one.episode): one
+        for one in result.evidence
     }
     for (task, split), group in by_split(result.episodes).items():
         for seed, rows in by_seed(group).items():

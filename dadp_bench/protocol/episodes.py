@@ -97,7 +97,9 @@ def run_episodes(
         first = np.zeros(size, bool)
         if ended.any():
             for slot in np.flatnonzero(ended).tolist():
-                current[slot] = _next_start(agent, int(shown.searchsorted(slot)), queues[slot], jobs)
+                current[slot] = _next_start(
+                    agent, int(shown.searchsorted(slot)), queues[slot], jobs
+                )
             busy = np.array([start is not None for start in current])
             if not busy.any():
                 return

@@ -45,6 +45,10 @@ def scoring_stream(seed: int) -> str:
     return f"score-{seed}"
 
 
+def agent_seed(task: str, seed: int, train_seed: int) -> int:
+    return derive_seed("agent", task, seed, train_seed) % 2**31
+
+
 def evaluate(
     agent: Agent,
     task: str = "Walker2d",
@@ -90,10 +94,10 @@ def evaluate(
     starts = starts_for(bodies, EPISODES[protocol], scoring_stream(seed))
     totals: dict[Start, float] = {}
     traces: dict[Start, Trace] = {}
-    agent_seed = derive_seed("agent", task, seed, train_seed) % 2**31
+    own_seed = agent_seed(task, seed, train_seed)
     with progress_bar(len(starts) * suite.horizon, task, "step", show=progress) as bar:
         for episode in run_episodes(
-            agent, starts, seed=agent_seed, slots=slots, threads=threads, on_steps=bar.update
+            agent, starts, seed=own_seed, slots=slots, threads=threads, on_steps=bar.update
         ):
             totals[episode.start], traces[episode.start] = episode.total, Trace.of(episode)
 

@@ -107,7 +107,9 @@ def replay(evidence: Evidence, start: Start, claimed_return: float, length: int)
         if (fell & (steps < length - 1)).any():
             raise VerificationError(f"the robot falls at step {steps[fell][0] + 1} of {length}")
         if steps[-1] == length - 1 and length < horizon and not fell[-1]:
-            raise VerificationError(f"it stops after {length} steps though the robot has not fallen")
+            raise VerificationError(
+                f"it stops after {length} steps though the robot has not fallen"
+            )
 
     gaps = abs(reached - states[1:]).max(axis=1)
     if gaps.max() > STATE_TOLERANCE:

@@ -172,7 +172,10 @@ class Result(Record):
 def load_result(path: str | Path) -> Result:
     """Read a result file. This checks its form; `verify_result` checks its claims."""
     content = read_bounded(path, MAX_FILE_BYTES)
-    if content.count(b"[") + content.count(b"{") > MAX_CONTAINERS or content.count(b",") > MAX_COMMAS:
+    if (
+        content.count(b"[") + content.count(b"{") > MAX_CONTAINERS
+        or content.count(b",") > MAX_COMMAS
+    ):
         raise InputError(
             f"{path} is past the limit of {MAX_CONTAINERS} lists and objects or {MAX_COMMAS} values."
         )
@@ -186,4 +189,6 @@ def load_result(path: str | Path) -> Result:
             raise InputError(
                 f"{path} is not in result format {FORMAT}. If it is newer, upgrade dadp-bench."
             ) from None
-        raise InputError(f"{path} is not a result file ({first_problem(error)}). {remedy}") from None
+        raise InputError(
+            f"{path} is not a result file ({first_problem(error)}). {remedy}"
+        ) from None

@@ -6,7 +6,9 @@ import numpy as np
 class History:
     """`rows` is (B, length + 1, S + A): the history, then the present with no action yet."""
 
-    def __init__(self, batch_size: int, length: int, observation_size: int, action_size: int) -> None:
+    def __init__(
+        self, batch_size: int, length: int, observation_size: int, action_size: int
+    ) -> None:
         self._size = observation_size
         self.rows = np.zeros((batch_size, length + 1, observation_size + action_size), np.float32)
 

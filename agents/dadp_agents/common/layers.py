@@ -22,7 +22,9 @@ class TransitionPool(nn.Module):
 
     change_scale: Tensor
 
-    def __init__(self, row_size: int, change_scale: Tensor, width: int, outputs: int, kept: int) -> None:
+    def __init__(
+        self, row_size: int, change_scale: Tensor, width: int, outputs: int, kept: int
+    ) -> None:
         """In training, the mean is over `kept` transitions drawn at random."""
         super().__init__()
         self.register_buffer("change_scale", change_scale.clone(), persistent=False)

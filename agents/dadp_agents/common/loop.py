@@ -46,12 +46,14 @@ class Training(Settings):
     def rate(self, update: int, total: int) -> float:
         done = update / total
         fall = {"none": 1, "linear": 1 - done, "cosine": (1 + math.cos(math.pi * done)) / 2}
-        return self.learning_rate * fall[self.decay] * min(1, (update + 1) / (self.warmup * total + 1))
+        return (
+            self.learning_rate * fall[self.decay] * min(1, (update + 1) / (self.warmup * total + 1))
+        )
 
 
 @dataclass(frozen=True)
 class Objective:
-    """Fetching is apart from computing, so that `dadp-bench speed` can time each."""
+    """What one network minimises."""
 
     name: str
     module: nn.Module
@@ -76,7 +78,6 @@ class Trainer:
         )
         self._total = objective.training.length(objective.windows)
         self._curve: list[dict[str, float]] = []
-        self.fetch_seconds = 0.0
         if self._state_path.exists():
             self._restore()
 
@@ -109,10 +110,11 @@ class Trainer:
         torch.manual_seed(int(rng.integers(2**63)))
         device, began = self._weights[0].device.type, time.perf_counter()
         sums: dict[str, Any] = {}
+        fetch_seconds = self._curve[-1]["fetch_seconds"] if self._curve else 0.0
         for update in updates:
             fetch_began = time.perf_counter()
             batch = objective.fetch(rng)
-            self.fetch_seconds += time.perf_counter() - fetch_began
+            fetch_seconds += time.perf_counter() - fetch_began
             with torch.autocast(device, torch.bfloat16, enabled=training.bfloat16):
                 losses = objective.losses(*batch)
             self._optimiser.param_groups[0]["lr"] = training.rate(update, self._total)
@@ -132,7 +134,7 @@ class Trainer:
                 "Lower its learning rate, and train into a new folder."
             )
         seconds = self.seconds + time.perf_counter() - began
-        return {"update": updates.stop, "seconds": seconds} | means
+        return {"update": updates.stop, "seconds": seconds, "fetch_seconds": fetch_seconds} | means
 
     def _save(self) -> None:
         tensors = {}

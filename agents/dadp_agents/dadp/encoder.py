@@ -38,7 +38,9 @@ class TransformerBackbone(nn.Module):
         parts = zip(self.embeddings, rows.split(self._sizes, dim=2), strict=True)
         tokens = torch.stack([embed(part) for embed, part in parts], dim=2).flatten(1, 2)
         tokens = self.layers(self.dropout(tokens + self.positions))  # (B, 2H, width)
-        pooled, _ = self.pool(self.query.expand(len(rows), -1, -1), tokens, tokens, need_weights=False)
+        pooled, _ = self.pool(
+            self.query.expand(len(rows), -1, -1), tokens, tokens, need_weights=False
+        )
         return self.output(pooled[:, 0])
 
 
@@ -61,7 +63,11 @@ class LaggedPrediction(nn.Module):
     change_scale: Tensor
 
     def __init__(
-        self, encoder: nn.Module, config: EncoderConfig, sizes: tuple[int, int], change_scale: Tensor
+        self,
+        encoder: nn.Module,
+        config: EncoderConfig,
+        sizes: tuple[int, int],
+        change_scale: Tensor,
     ) -> None:
         super().__init__()
         (state, action), width = sizes, config.head_width
@@ -78,7 +84,9 @@ class LaggedPrediction(nn.Module):
         if config.predicts == "change":
             outcome = (outcome - state) / self.change_scale
         forward = F.mse_loss(self.forward_head(torch.cat((state, action, z), dim=1)), outcome)
-        inverse = F.mse_loss(self.inverse_head(torch.cat((state, outcome, z), dim=1)).tanh(), action)
+        inverse = F.mse_loss(
+            self.inverse_head(torch.cat((state, outcome, z), dim=1)).tanh(), action
+        )
         loss = config.forward_weight * forward + config.inverse_weight * inverse
         return {"loss": loss, "forward": forward, "inverse": inverse}
 
@@ -88,7 +96,9 @@ class LaggedPairs:
 
     def __init__(self, windows: Windows, config: EncoderConfig) -> None:
         self._windows, self._lag = windows, config.lag
-        groups = [np.flatnonzero(windows.domains == domain) for domain in np.unique(windows.domains)]
+        groups = [
+            np.flatnonzero(windows.domains == domain) for domain in np.unique(windows.domains)
+        ]
         groups = [group[: math.ceil(config.train_ratio * len(group))] for group in groups]
         self._episodes = np.concatenate(groups)  # Those that train, domain by domain.
         # For each episode: its place in that list, where its domain begins there, and how many it has.
@@ -110,7 +120,9 @@ class LaggedPairs:
         return contexts, windows.firsts[other] + rng.integers(windows.lengths[other])
 
 
-def encoder_objective(prediction: LaggedPrediction, config: EncoderConfig, windows: Windows) -> Objective:
+def encoder_objective(
+    prediction: LaggedPrediction, config: EncoderConfig, windows: Windows
+) -> Objective:
     pairs = LaggedPairs(windows, config)
 
     def fetch(rng: np.random.Generator) -> tuple[Tensor, Tensor]:

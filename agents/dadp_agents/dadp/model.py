@@ -47,7 +47,10 @@ class Dadp(nn.Module):
         noisy, composite = diffusion.diffuse(clean, self.bias(z), t, torch.randn_like(clean))
         output = self.denoiser(noisy, t, self.denoiser.prepare(window[:, : history + 1]))
         errors = (output - (clean if self.config.policy.output == "clean" else composite)).square()
-        return {"loss": (errors * self.loss_weights).mean(), "action": errors[:, : self.sizes[1]].mean()}
+        return {
+            "loss": (errors * self.loss_weights).mean(),
+            "action": errors[:, : self.sizes[1]].mean(),
+        }
 
     def act(self, rows: Tensor, generator: torch.Generator) -> Tensor:
         """Algorithm 1, "DADP Evaluation": actions (B, A) from history and present (B, H + 1, S + A)."""

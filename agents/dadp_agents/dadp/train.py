@@ -37,7 +37,9 @@ def policy_objective(model: Dadp, windows: Windows, progress: bool = True) -> Ob
     # Encoding every window beforehand pays once training draws each more than once.
     table = None
     if training.length(len(anchors)) * training.batch > len(anchors):
-        table = torch.empty(len(anchors), windows.row_size, dtype=torch.float16, device=windows.device)
+        table = torch.empty(
+            len(anchors), windows.row_size, dtype=torch.float16, device=windows.device
+        )
         with progress_bar(len(anchors), "encoding", "window", show=progress) as bar:
             for at in range(0, len(anchors), ENCODING_BATCH):
                 chosen = anchors[at : at + ENCODING_BATCH]
@@ -74,7 +76,9 @@ def train(request: TrainRequest) -> None:
         torch.manual_seed(request.seed)
         model = Dadp(config, task.action_space.shape[0], windows.scaling).to(device)
 
-        prediction = LaggedPrediction(model.encoder, config.encoder, model.sizes, model.change_scale)
+        prediction = LaggedPrediction(
+            model.encoder, config.encoder, model.sizes, model.change_scale
+        )
         objective = encoder_objective(prediction.to(device), config.encoder, windows)
         encoder = Trainer(objective, out, request.seed)
         encoder.fit()
@@ -87,4 +91,6 @@ def train(request: TrainRequest) -> None:
 
         seconds = round(encoder.seconds + encoding_seconds + policy.seconds, 1)
         weights = {name: value.cpu().numpy() for name, value in model.state_dict().items()}
-        save_checkpoint(out, Manifest.model_validate(identity | {"train_seconds": seconds}), weights)
+        save_checkpoint(
+            out, Manifest.model_validate(identity | {"train_seconds": seconds}), weights
+        )

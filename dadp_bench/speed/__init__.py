@@ -1,0 +1,1 @@
+"""`dadp-bench speed`: how fast the benchmark runs, beside its peers and the physics limit."""

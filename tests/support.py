@@ -1,0 +1,45 @@
+"""What several test files share."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+import dadp_bench
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = Path(__file__).parent / "fixtures"
+MINI = "dadp/walker2d/mini-v0"
+COMMAND = [sys.executable, "-m", "dadp_bench"]
+TINY = (
+    f"train --agent dadp --task Walker2d --dataset {MINI} --set encoder.training.updates=100 "
+    "policy.training.updates=300 policy.width=32 policy.depth=1 policy.head_width=16"
+).split()
+
+
+def python(code, **keywords):
+    """The output of `code` in a new process."""
+    finished = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, **keywords)
+    assert finished.returncode == 0, finished.stderr
+    return finished.stdout
+
+
+def evaluate(agent, **keywords):
+    if isinstance(agent, str):
+        keywords["name"] = agent
+        agent = dadp_bench.make_agent(agent, keywords.get("task", "Walker2d"))
+    return dadp_bench.evaluate(agent, progress=False, **keywords)
+
+
+class Constant:
+    """Always the same action."""
+
+    def __init__(self, value=0.0, size=6):
+        self.action = np.full(size, value)
+
+    def reset(self, batch_size, seed):
+        pass
+
+    def act(self, obs, reward, first):
+        return np.tile(self.action, (len(obs), 1))
