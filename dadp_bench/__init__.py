@@ -6,7 +6,7 @@ The public names load on first use, which keeps the import quick and free of tor
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from dadp_bench.envs.registry import SPLITS, TASKS, register_environments
+from dadp_bench.envs.registry import SCORED_TASKS, SPLITS, TASKS, register_environments
 from dadp_bench.errors import AgentError, BenchError, DivergenceError, InputError, VerificationError
 
 __version__ = "0.1.0"
@@ -37,6 +37,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "SCORED_TASKS",
     "SPLITS",
     "TASKS",
     "Agent",

@@ -43,7 +43,12 @@ class Handler(BaseHTTPRequestHandler):
         elif "/tree/" in path:
             self.reply(
                 [
-                    {"type": "file", "path": name, "size": len(body), "oid": hashlib.sha1(body).hexdigest()}
+                    {
+                        "type": "file",
+                        "path": name,
+                        "size": len(body),
+                        "oid": hashlib.sha1(body).hexdigest(),
+                    }
                     for name, body in hub.files.items()
                 ]
             )
@@ -69,7 +74,9 @@ class Handler(BaseHTTPRequestHandler):
             self.reply({"url": f"{hub.url}/datasets/{hub.repository}"})
         elif "/preupload/" in self.path:
             plain = {"uploadMode": "regular", "shouldIgnore": False}
-            self.reply({"files": [{"path": file["path"]} | plain for file in json.loads(body)["files"]]})
+            self.reply(
+                {"files": [{"path": file["path"]} | plain for file in json.loads(body)["files"]]}
+            )
         elif "/commit/" in self.path:
             for line in map(json.loads, body.splitlines()):
                 if line["key"] == "file":

@@ -20,7 +20,9 @@ TINY = (
 
 def python(code, **keywords):
     """The output of `code` in a new process."""
-    finished = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, **keywords)
+    finished = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, **keywords
+    )
     assert finished.returncode == 0, finished.stderr
     return finished.stdout
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dadp_bench import InputError, atomic_path
+from dadp_bench import TASKS, InputError, atomic_path
 from dadp_bench.envs.custom import custom_domains
 from dadp_bench.speed.timing import Comparison, comparison_table
 from support import COMMAND, python
@@ -72,6 +72,8 @@ def test_a_users_own_checkpoints_are_numbered_as_seeds(cli, own_agent, tmp_path)
         ("datasets build dadp/walker2d/mini-v0 --noise 0.1", "id of your own"),
         ("datasets build mine/walker2d/a-v0 --noise nan", "--noise"),
         ("datasets verify dadp/walker2d/noisy-v0", "datasets build"),
+        ("eval --agent random --task Ant", "no experts or references"),
+        ("eval --agent dadp --task Ant", "No dadp checkpoint"),
         ("leaderboard show", "--dir"),
     ],
 )
@@ -81,9 +83,20 @@ def test_bad_input_gets_one_line_with_the_remedy(cli, own_agent, command, cause)
     assert cause in errors.splitlines()[-1]
 
 
+@pytest.mark.parametrize("task", TASKS)
+def test_every_task_gives_raw_returns_on_custom_bodies(cli, tmp_path, task):
+    bodies, out = tmp_path / "bodies.yaml", tmp_path / "result.json"
+    bodies.write_text("- {friction: 0.7}\n")
+    flags = "--task", task, "--domains", bodies, "--per-domain", "--out", out
+    assert f"{task} Custom" in cli("eval", "--agent", "random", *flags)[1]
+    assert cli("leaderboard", "verify", out)[0] == 0
+
+
 def test_list_names_environments_parameters_and_agents(cli):
     output = cli("list")[1]
-    assert all(word in output for word in ("DADP-Walker2d-Extrap-v0", "knee_height", "dadp, expert"))
+    assert all(
+        word in output for word in ("DADP-Walker2d-Extrap-v0", "knee_height", "dadp, expert")
+    )
 
 
 def test_help_loads_nothing_heavy():
@@ -162,5 +175,7 @@ def test_speed_reports_paired_ratios_against_their_bounds(cli):
     slow = Comparison("steps", [2, 9, 4], "peer", [1, 3, 2], at_least=2.5)
     assert "2.00 [2.00, 3.00]" in comparison_table([slow]) and not slow.met
     assert Comparison("seconds", [3], "physics", [2], at_most=2).met
-    status, output, _ = cli("speed", "--task", "Walker2d", "--only", "limit", "single", "--rounds", "1")
+    status, output, _ = cli(
+        "speed", "--task", "Walker2d", "--only", "limit", "single", "--rounds", "1"
+    )
     assert status == 0 and "mujoco.rollout" in output and "Walker2d-v5" in output

@@ -20,7 +20,7 @@ from dadp_agents.dadp.train import policy_objective
 from dadp_bench import FlatDataset, InputError, load_preset
 
 CPU = torch.device("cpu")
-GAINS = np.array([0.5, -0.5])
+GAINS = np.array([0.9, -0.3])
 
 
 def preset(name, **overrides):
@@ -34,7 +34,9 @@ def toy_data(policy, episodes=60, steps=20):
     states, actions = [rng.uniform(-1, 1, episodes)], []
     for _ in range(steps):
         actions.append(policy(states[-1], GAINS[domains], rng))
-        states.append(0.5 * states[-1] + GAINS[domains] * actions[-1] + rng.normal(0, 0.05, episodes))
+        states.append(
+            0.5 * states[-1] + GAINS[domains] * actions[-1] + rng.normal(0, 0.05, episodes)
+        )
     states, actions = (np.float32(part).T[..., None] for part in (states, actions))
     unused = np.zeros(episodes * steps)
     return FlatDataset(
@@ -66,7 +68,9 @@ def test_the_schedule_is_the_cosine_schedule():
     alpha, sigma = diffusion.schedule(t)
     torch.testing.assert_close(alpha**2 + sigma**2, torch.ones_like(t))
     assert alpha[0] == 1 and 0 < alpha[-1] < 0.01 and (alpha.diff() < 0).all()
-    assert diffusion.schedule(torch.tensor(0.5))[0] == pytest.approx(math.cos(math.pi / 4), abs=0.005)
+    assert diffusion.schedule(torch.tensor(0.5))[0] == pytest.approx(
+        math.cos(math.pi / 4), abs=0.005
+    )
 
 
 @given(st.floats(0.001, 1), st.floats(0, 5))
@@ -81,7 +85,9 @@ def test_diffusing_is_eq_9_and_its_target_is_eq_13(time, guidance):
 
 @pytest.mark.parametrize("steps", [1, 5, 20])
 def test_the_sampler_is_eq_14_from_the_biased_prior(steps):
-    bias, noise = torch.randn(2, 3, 4, dtype=torch.float64, generator=torch.Generator().manual_seed(0))
+    bias, noise = torch.randn(
+        2, 3, 4, dtype=torch.float64, generator=torch.Generator().manual_seed(0)
+    )
 
     def composite(x, t):
         return 0.9 * x + 0.1 * t.double() * x.sin()
@@ -164,7 +170,9 @@ def test_the_predicted_transition_lies_one_lag_after_the_context(lag):
 
 def test_a_lag_longer_than_every_episode_is_refused():
     with pytest.raises(InputError, match="Lower the lag"):
-        LaggedPairs(Windows(toy_data(explore), 16, CPU), preset("compact", encoder={"lag": 21}).encoder)
+        LaggedPairs(
+            Windows(toy_data(explore), 16, CPU), preset("compact", encoder={"lag": 21}).encoder
+        )
 
 
 def small(name, **policy):
@@ -188,7 +196,9 @@ def test_the_encoder_learns_the_hidden_gain(name, tmp_path):
     assert (np.square(z[:, None] - centres).sum(axis=2).argmin(axis=1) == labels).mean() > 0.95
 
 
-@pytest.mark.parametrize(("name", "bfloat16"), [("paper", False), ("compact", False), ("compact", True)])
+@pytest.mark.parametrize(
+    ("name", "bfloat16"), [("paper", False), ("compact", False), ("compact", True)]
+)
 def test_the_policy_learns_each_bodys_action_from_its_history(name, bfloat16, tmp_path):
     # Dividing a composite by alpha(1) magnifies its error 119 times, so it needs longer.
     updates = 2000 if name == "paper" else 300

@@ -104,7 +104,18 @@ def test_own_bodies_are_numbered_and_can_be_trained_on(cli, store, tmp_path):
 
 def train_on(cli, name, folder):
     brief = "--set", "encoder.training.updates=2", "policy.training.updates=2"
-    return cli("train", "--agent", "dadp", "--task", "Walker2d", "--dataset", name, "--out", folder / "run", *brief)
+    return cli(
+        "train",
+        "--agent",
+        "dadp",
+        "--task",
+        "Walker2d",
+        "--dataset",
+        name,
+        "--out",
+        folder / "run",
+        *brief,
+    )
 
 
 @pytest.mark.filterwarnings("ignore:.*None")
@@ -117,7 +128,9 @@ def train_on(cli, name, folder):
         (11, {"domain": np.zeros(31)}, "has 11 observations"),
     ],
 )
-def test_a_strangers_dataset_trains_or_is_told_what_it_lacks(cli, store, tmp_path, size, infos, cause):
+def test_a_strangers_dataset_trains_or_is_told_what_it_lacks(
+    cli, store, tmp_path, size, infos, cause
+):
     rng, flags = np.random.default_rng(0), np.zeros(30, bool)
     episode = EpisodeBuffer(
         observations=rng.normal(size=(31, size)),
@@ -127,7 +140,10 @@ def test_a_strangers_dataset_trains_or_is_told_what_it_lacks(cli, store, tmp_pat
         truncations=flags,
         infos=infos,
     )
-    spaces = {"observation_space": gym.spaces.Box(-9, 9, (size,)), "action_space": gym.spaces.Box(-1, 1, (6,))}
+    spaces = {
+        "observation_space": gym.spaces.Box(-9, 9, (size,)),
+        "action_space": gym.spaces.Box(-1, 1, (6,)),
+    }
     minari.create_dataset_from_buffers("theirs-v0", [episode], **spaces)
     status, _, errors = train_on(cli, "theirs-v0", tmp_path)
     assert status == 0 if cause is None else cause in errors
@@ -144,7 +160,10 @@ def shift_action_columns(file):
 
 
 def swap_labels(file):
-    file["episode_16/infos/domain"][:], file["episode_20/infos/domain"][:] = 5, 4  # Only friction differs.
+    file["episode_16/infos/domain"][:], file["episode_20/infos/domain"][:] = (
+        5,
+        4,
+    )  # Only friction differs.
 
 
 def flag_early(file):
@@ -179,7 +198,9 @@ def copy_of_mini(mini, tmp_path, monkeypatch):
         (inflate_rewards, "Domain 0 has a mean return"),
     ],
 )
-def test_verify_catches_wrong_content_even_under_a_matching_checksum(cli, copy_of_mini, forge, cause):
+def test_verify_catches_wrong_content_even_under_a_matching_checksum(
+    cli, copy_of_mini, forge, cause
+):
     with h5py.File(copy_of_mini / "main_data.hdf5", "a") as file:
         forge(file)
     metadata = json.loads((copy_of_mini / "metadata.json").read_text())
@@ -206,8 +227,12 @@ def test_a_killed_build_leaves_no_dataset_and_resumes(store, monkeypatch):
     assert minari.list_local_datasets() == {} and not dataset_folder(OWN).exists()
 
     collected = []
-    monkeypatch.setattr(build, "collect_shard", lambda *a: collected.append(a) or collect.collect_shard(*a))
-    assert build.build_dataset(Plan(id=OWN, task="Walker2d", episodes=60, policy="random"), progress=False)
+    monkeypatch.setattr(
+        build, "collect_shard", lambda *a: collected.append(a) or collect.collect_shard(*a)
+    )
+    assert build.build_dataset(
+        Plan(id=OWN, task="Walker2d", episodes=60, policy="random"), progress=False
+    )
     assert 0 < len(collected) < 6 and minari.load_dataset(OWN).total_episodes == 1500
     assert not list(store.glob(".*/*/*"))
 
@@ -215,14 +240,18 @@ def test_a_killed_build_leaves_no_dataset_and_resumes(store, monkeypatch):
 def test_shards_of_another_plan_are_not_resumed_from(store, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(build, "install", lambda *arguments: 1 / 0)
-        build.build_dataset(Plan(id=OWN, task="Walker2d", episodes=1, policy="random"), progress=False)
+        build.build_dataset(
+            Plan(id=OWN, task="Walker2d", episodes=1, policy="random"), progress=False
+        )
     assert minari.list_local_datasets() == {}
     build.build_dataset(RANDOM, progress=False)
     assert dataset_problems(OWN, progress=False) == []
 
 
 def test_two_builds_at_once_give_one_sound_dataset(store):
-    builds = [subprocess.Popen([*BUILD_RANDOM, "8"], stdout=subprocess.PIPE, text=True) for _ in range(2)]
+    builds = [
+        subprocess.Popen([*BUILD_RANDOM, "8"], stdout=subprocess.PIPE, text=True) for _ in range(2)
+    ]
     outputs = [process.communicate()[0] for process in builds]
     assert sorted("already built" in output for output in outputs) == [False, True]
     assert dataset_problems(OWN, progress=False) == []

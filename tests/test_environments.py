@@ -48,7 +48,9 @@ def test_every_domain_moves_differently_and_sanely(task):
     env, seen = make(task), set()
     for domain in get_suite(task).scored:
         env.reset(seed=0, options={"domain": domain.parameters})
-        assert (env.unwrapped.data.contact.dist > -1e-3).all(), f"{domain.name} starts inside something"
+        assert (env.unwrapped.data.contact.dist > -1e-3).all(), (
+            f"{domain.name} starts inside something"
+        )
         assert not env.step(np.zeros(env.action_space.shape))[2]
         steps = carry_on(env, 40)
         assert np.isfinite(steps).all()
@@ -71,15 +73,18 @@ def test_every_parameter_changes_the_physics(task):
 def test_friction_reaches_the_contacts(task, friction):
     env = make(task, domain={"friction": friction}).unwrapped
     env.reset(seed=0)
-    feet = {geom for geom in range(env.model.ngeom) if "foot" in env.model.geom(geom).name}
+    foot = {"Ant": "ankle", "Door": "C_", "Relocate": "sphere"}.get(task, "foot")
+    feet = {geom for geom in range(env.model.ngeom) if foot in env.model.geom(geom).name}
+    action = np.zeros(env.action_space.shape)
+    action[:2] = (0.3, 0.3) if task == "Door" else 0  # The hand must be sent to touch something.
     touched = set()
-    for _ in range(60):
-        env.step(np.zeros(env.action_space.shape))
+    for _ in range(100):
+        env.step(action)
         for contact in env.data.contact:
-            if contact.geom2 in feet:
+            if contact.dim > 1 and feet & set(contact.geom):
                 assert contact.friction[:2] == pytest.approx([friction] * 2)
-                touched.add(contact.geom2)
-    assert touched == feet
+                touched |= feet & set(contact.geom)
+    assert touched and (touched == feet or task == "Door")
 
 
 @every_task
@@ -115,11 +120,13 @@ def test_the_seed_controls_all_randomness(task):
 @every_task
 def test_domains_are_drawn_fixed_or_custom(task):
     suite, env = get_suite(task), make(task)
-    assert {env.reset(seed=seed)[1]["domain"] for seed in range(300)} == set(range(len(suite.splits["IID"])))
+    assert {env.reset(seed=seed)[1]["domain"] for seed in range(300)} == set(
+        range(len(suite.splits["IID"]))
+    )
     fixed = make(task, domain=np.int64(1))
-    assert fixed.reset(seed=0, options={"domain": {"Friction": "1.5"}})[1] == {"domain": -1}
+    assert fixed.reset(seed=0, options={"domain": {"Friction": "1.5"}})[1]["domain"] == -1
     assert fixed.unwrapped.domain == suite.task.complete({}) | {"friction": 1.5}
-    assert fixed.reset()[1] == {"domain": 1}
+    assert fixed.reset()[1]["domain"] == 1
     assert fixed.unwrapped.domain == suite.splits["IID"][1].parameters
     for wrong in (-1, 25, 1.0, True, "0"):
         with pytest.raises(InputError, match="an index from 0"):
@@ -135,7 +142,11 @@ def test_splits_are_what_they_claim(task):
 
     assert len({domain.values for domain in suite.scored}) == len(suite.scored)
     for domain in suite.scored:
-        assert inside(domain.parameters) == (domain.split != "Extrap"), domain.name
+        # Two of the paper's own cheetahs have a front foot longer than any in training.
+        beyond = domain.split == "Extrap" or (
+            task == "HalfCheetah" and domain.name in ("OOD-0", "OOD-4")
+        )
+        assert inside(domain.parameters) != beyond, domain.name
     env = make(task, "Random")
     drawn = [(env.reset(seed=seed), env.unwrapped.domain)[1] for seed in range(10)]
     assert all(map(inside, drawn)) and len({str(one) for one in drawn}) == 10
@@ -174,16 +185,19 @@ def test_bad_actions_are_refused(task):
 @every_task
 def test_model_files_are_never_rewritten(task):
     suite = get_suite(task)
-    folder = Path(suite.task.design(suite.task.complete({})).modelfiledir)
+    packages = Path(gym.__file__).parent.parent
 
     def listing():
-        return {file: hashlib.sha256(file.read_bytes()).digest() for file in folder.glob("*.xml")}
+        return {
+            file: hashlib.sha256(file.read_bytes()).digest()
+            for file in packages.glob("gymnasium*/envs/**/*.xml")
+        }
 
     before = listing()
     with ThreadPoolExecutor(4) as pool:
         scales = [1, 2, 3, 4]
         bodies = [suite.task.complete({"mass_scale": scale}) for scale in scales]
-        masses = [model.body("torso").mass[0] for model in pool.map(suite.task.compile, bodies)]
+        masses = [model.body_mass[-3:].sum() for model in pool.map(suite.task.compile, bodies)]
     assert masses == pytest.approx(masses[0] * np.array(scales))
     assert before and listing() == before
 

@@ -27,7 +27,9 @@ class Autograd:
     """The same network in torch."""
 
     def __init__(self, network):
-        self.layers = [[torch.tensor(part, requires_grad=True) for part in layer] for layer in network.layers]
+        self.layers = [
+            [torch.tensor(part, requires_grad=True) for part in layer] for layer in network.layers
+        ]
 
     def __call__(self, x):
         for depth, (matrix, bias) in enumerate(self.layers):
@@ -69,10 +71,14 @@ def test_the_actors_gradient_is_that_of_the_sac_objective():
     actor, inputs = Autograd(sac.actor), torch.tensor(features)
     mean, spread = actor(inputs).chunk(2, dim=1)
     normal = torch.distributions.Normal(mean, (3 * torch.tanh(spread / 3 + 0.5) - 2).exp())
-    raw = mean + normal.scale * torch.tensor(np.random.default_rng(5).standard_normal((8, 3), np.float32))
+    raw = mean + normal.scale * torch.tensor(
+        np.random.default_rng(5).standard_normal((8, 3), np.float32)
+    )
     log_density = (normal.log_prob(raw) - torch.log(1 - raw.tanh() ** 2)).sum(dim=1)
     halves = torch.cat((inputs, raw.tanh()), dim=1).chunk(2)
-    value = torch.cat([Autograd(critic)(half) for critic, half in zip(sac.critics, halves, strict=True)])
+    value = torch.cat(
+        [Autograd(critic)(half) for critic, half in zip(sac.critics, halves, strict=True)]
+    )
     (0.02 * log_density - value[:, 0]).mean().backward()
     np.testing.assert_allclose(gradient, actor.gradient(), atol=1e-6)
     assert entropy == pytest.approx(-log_density.mean().item(), abs=1e-4)
@@ -137,7 +143,9 @@ def test_the_pipeline_writes_a_specialist_and_references_for_every_domain(cli, t
     assert cli(*command)[0] == 0
     weights = load_file(out / "walker2d.safetensors")
     shipped = shipped_weights("Walker2d")
-    assert {k: (v.shape, v.dtype) for k, v in weights.items()} == {k: (v.shape, v.dtype) for k, v in shipped.items()}
+    assert {k: (v.shape, v.dtype) for k, v in weights.items()} == {
+        k: (v.shape, v.dtype) for k, v in shipped.items()
+    }
     references = yaml.safe_load((out / "walker2d.references.yaml").read_text())
     assert [len(rows) for rows in references["splits"].values()] == [25, 5, 15, 10]
 
@@ -163,7 +171,11 @@ def test_no_reference_is_a_failed_expert():
 def test_the_transfer_report_summarises_the_matrix(tmp_path):
     matrix = np.array([[100.0, 20.0], [60.0, 90.0]])
     table = transfer_table("Walker2d", matrix)
-    assert "own domain: 95.0" in table and "other domains: 40.0" in table and "75.0 (expert 1)" in table
+    assert (
+        "own domain: 95.0" in table
+        and "other domains: 40.0" in table
+        and "75.0 (expert 1)" in table
+    )
     save_transfer("Walker2d", matrix, tmp_path / "matrix.csv")
     assert (np.loadtxt(tmp_path / "matrix.csv", delimiter=",") == matrix).all()
     assert (tmp_path / "matrix.png").read_bytes().startswith(b"\x89PNG")

@@ -41,8 +41,18 @@ def board(runs, tmp_path_factory):
         ("kick[01]", "Two seeds", "none"),
         ("kick?", "Other data", "noisy"),
     ):
-        flags = ["--name", name, "--dataset", dataset, "--link", "https://example.org/?a=1&b='\"<i>"]
-        assert main(["submit", *map(str, runs.glob(f"{pattern}.json")), *flags, "--dir", str(folder)]) == 0
+        flags = [
+            "--name",
+            name,
+            "--dataset",
+            dataset,
+            "--link",
+            "https://example.org/?a=1&b='\"<i>",
+        ]
+        assert (
+            main(["submit", *map(str, runs.glob(f"{pattern}.json")), *flags, "--dir", str(folder)])
+            == 0
+        )
     return folder
 
 
@@ -56,22 +66,33 @@ def test_entries_rank_only_with_their_like_and_with_three_seeds(cli, runs, board
     better, worse = sorted((rows["Random"], rows[HOSTILE]), key=lambda row: -row["iqm"])
     assert (better["rank"], worse["rank"], rows["Other data"]["rank"]) == (1, 2, 1)
     assert better["probability_of_beating"] == {worse["file"]: 1.0}
-    assert (rows["Two seeds"]["rank"], rows["Two seeds"]["unranked"]) == (None, "fewer than 3 seeds")
-    returns = [json.loads(file.read_text())["scores"][1]["return"] for file in runs.glob("random?.json")]
+    assert (rows["Two seeds"]["rank"], rows["Two seeds"]["unranked"]) == (
+        None,
+        "fewer than 3 seeds",
+    )
+    returns = [
+        json.loads(file.read_text())["scores"][1]["return"] for file in runs.glob("random?.json")
+    ]
     found = rows["Random"]["Walker2d_return"], rows["Random"]["Walker2d_return_std"]
     assert found == pytest.approx((np.mean(returns), np.std(returns, ddof=1)))
 
 
 def test_an_entry_with_a_split_missing_is_listed_unranked(cli, tmp_path):
     evaluate("random", splits="OOD", protocol="standard").save(tmp_path / "run.json")
-    assert "unranked (no IID" in cli("submit", tmp_path / "run.json", "--dir", tmp_path / "board")[1]
+    assert (
+        "unranked (no IID" in cli("submit", tmp_path / "run.json", "--dir", tmp_path / "board")[1]
+    )
     assert "unranked: no IID" in show(cli, tmp_path / "board", "terminal")
 
 
 def test_names_stay_text_in_every_format(cli, board):
     assert HOSTILE in show(cli, board, "terminal")
-    assert f"'{HOSTILE}" in [row["name"] for row in csv.DictReader(io.StringIO(show(cli, board, "csv")))]
-    assert r"=\<img src=x onerror=alert\(1\)\>\|\[a\]\(b\) \\input\{x\}" in show(cli, board, "markdown")
+    assert f"'{HOSTILE}" in [
+        row["name"] for row in csv.DictReader(io.StringIO(show(cli, board, "csv")))
+    ]
+    assert r"=\<img src=x onerror=alert\(1\)\>\|\[a\]\(b\) \\input\{x\}" in show(
+        cli, board, "markdown"
+    )
     latex = show(cli, board, "latex")
     assert r"\textbackslash{}input\{x\} 5\%" in latex and r"\input" not in latex
 
@@ -89,7 +110,9 @@ def test_names_stay_text_in_every_format(cli, board):
 )
 def test_submit_refuses_and_changes_nothing(cli, runs, board, files, flags, cause):
     before = {file: file.read_bytes() for file in board.iterdir()}
-    status, _, errors = cli("submit", *(runs / f"{name}.json" for name in files), *flags, "--dir", board)
+    status, _, errors = cli(
+        "submit", *(runs / f"{name}.json" for name in files), *flags, "--dir", board
+    )
     assert status != 0 and cause in errors
     assert {file: file.read_bytes() for file in board.iterdir()} == before
 
@@ -99,7 +122,10 @@ def test_submit_refuses_and_changes_nothing(cli, runs, board, files, flags, caus
     [
         (lambda content: content["versions"].update(package="9"), "mix package versions"),
         (lambda content: content["versions"].update(suite="v9"), "suite v9"),
-        (lambda content: content["runs"][0]["settings"].update(dataset="dadp/walker2d/noisy-v0"), "record the dataset noisy"),
+        (
+            lambda content: content["runs"][0]["settings"].update(dataset="dadp/walker2d/noisy-v0"),
+            "record the dataset noisy",
+        ),
     ],
 )
 def test_submit_refuses_mixed_versions_and_a_mislabelled_dataset(cli, runs, tmp_path, edit, cause):
@@ -133,8 +159,11 @@ def test_the_interval_resamples_seeds_within_tasks():
     estimate = interquartile_mean(wide)
     assert estimate == interquartile_mean(wide) and estimate.value == (30 + 40 + 60 + 70) / 4
     reference = stats.bootstrap(
-        wide, lambda *samples: stats.trim_mean(np.concatenate(samples), 0.25),
-        vectorized=False, method="percentile", n_resamples=2000,
+        wide,
+        lambda *samples: stats.trim_mean(np.concatenate(samples), 0.25),
+        vectorized=False,
+        method="percentile",
+        n_resamples=2000,
     ).confidence_interval
     assert estimate[1:] == pytest.approx(reference, abs=8) and estimate.high - estimate.low > 35
     assert interquartile_mean([np.array([5.0])]) == (5, None, None)
@@ -170,7 +199,9 @@ def test_the_site_works_from_disk_in_a_browser(cli, board, tmp_path, width):
         table = page.locator("#OOD table.sortable").filter(has_text="Two seeds")
         for descending in (True, False):
             table.get_by_role("button", name="IQM").click()
-            values = table.locator("tbody td:nth-child(3)").evaluate_all("cells => cells.map(c => +c.dataset.value)")
+            values = table.locator("tbody td:nth-child(3)").evaluate_all(
+                "cells => cells.map(c => +c.dataset.value)"
+            )
             assert len(values) == 3 and values == sorted(values, reverse=descending)
         table.get_by_role("link", name=HOSTILE, exact=True).click()
         playwright.expect(page.locator(".entry[open] .heat span")).to_have_count(25 + 15)

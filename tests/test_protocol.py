@@ -111,7 +111,12 @@ def test_scores_match_hand_computed_ones():
         span = reference.expert - reference.random
         returns = [reference.random + span * percent / 100 for percent in percents]
         return DomainEpisodes(
-            task="Walker2d", split="Val", domain=domain, train_seed=seed, returns=returns, lengths=[1, 1]
+            task="Walker2d",
+            split="Val",
+            domain=domain,
+            train_seed=seed,
+            returns=returns,
+            lengths=[1, 1],
         )
 
     rows = [row(0, 0, 100, 30), row(1, 0, 59, 59), row(0, 1, -20, 0), row(1, 1, 110, 110)]
@@ -161,9 +166,10 @@ def test_bad_arguments_are_refused(keywords, cause):
         evaluate(Constant(), **keywords)
 
 
-def test_a_diverged_simulation_is_not_scored():
+def test_a_diverged_simulation_is_not_scored(monkeypatch):
+    monkeypatch.setattr(get_suite("Walker2d").task, "start", lambda model, rng: np.full(18, 1e9))
     with pytest.raises(DivergenceError):
-        evaluate(Constant(1.0), domains=[{"mass_scale": 1e-6}])
+        evaluate(Constant(1.0), splits="Val")
 
 
 def test_the_result_file_has_the_contracts_fields(tmp_path):
@@ -173,7 +179,9 @@ def test_the_result_file_has_the_contracts_fields(tmp_path):
     assert (content["format"], content["agent"], content["protocol"]) == (1, "random", "quick")
     assert set(content["versions"]) == {"package", "suite", "mujoco"}
     ood, custom = content["scores"]
-    assert ood["return"] == pytest.approx(np.mean([row["returns"] for row in content["episodes"][:15]]))
+    assert ood["return"] == pytest.approx(
+        np.mean([row["returns"] for row in content["episodes"][:15]])
+    )
     assert (custom["split"], custom["normalized"], custom["mastery"]) == ("Custom", None, None)
     assert dadp_bench.load_result(tmp_path / "result.json") == result
     assert "the paper's five" in str(result)

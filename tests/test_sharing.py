@@ -34,7 +34,11 @@ def mirror(mini, tmp_path_factory):
     store = tmp_path_factory.mktemp("mirror")
     shutil.copytree(dataset_folder(MINI), store / MINI)
     shutil.copytree(FIXTURES / "dataset-1", store / SAMPLE)
-    for secret in (store / "secret.txt", store / "dadp/secret.txt", store / MINI / "data/secret.txt"):
+    for secret in (
+        store / "secret.txt",
+        store / "dadp/secret.txt",
+        store / MINI / "data/secret.txt",
+    ):
         secret.write_text("secret")
     linked = store / "dadp/walker2d/linked-v0/data"
     linked.mkdir(parents=True)
@@ -44,11 +48,15 @@ def mirror(mini, tmp_path_factory):
 
     environment = os.environ | {"MINARI_DATASETS_PATH": str(store)}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen([*COMMAND, "datasets", "serve", "--port", "0"], env=environment, **pipes) as server:
+    with subprocess.Popen(
+        [*COMMAND, "datasets", "serve", "--port", "0"], env=environment, **pipes
+    ) as server:
         try:
             printed = server.stdout.readline() + server.stdout.readline() + server.stdout.readline()
             variables = dict(re.findall(r"(\w+)=(\S+)", printed))
-            yield SimpleNamespace(variables=variables, address=variables["HF_ENDPOINT"].removeprefix("http://"))
+            yield SimpleNamespace(
+                variables=variables, address=variables["HF_ENDPOINT"].removeprefix("http://")
+            )
         finally:
             server.send_signal(signal.SIGINT)
         logged = server.stdout.read()
@@ -62,7 +70,10 @@ def test_the_stock_client_lists_and_downloads_from_the_mirror(mirror, tmp_path):
     assert client([*MINARI, "download", MINI], tmp_path, **mirror.variables).returncode == 0
     assert client([*COMMAND, "datasets", "verify", MINI], tmp_path).stdout == f"{MINI}: ok\n"
     code = f"import minari; print(minari.load_dataset('{MINI}', download=True).total_steps)"
-    assert "100000" in client([sys.executable, "-c", code], tmp_path / "other", **mirror.variables).stdout
+    assert (
+        "100000"
+        in client([sys.executable, "-c", code], tmp_path / "other", **mirror.variables).stdout
+    )
 
 
 def fetch(mirror, path, method="GET", **headers):
@@ -129,10 +140,17 @@ def test_a_failed_download_keeps_nothing_and_a_retry_works(hub, tmp_path):
     hub.repository = "lab/sample"
     for file in (FIXTURES / "dataset-1/data").iterdir():
         hub.files[f"walker2d/format1-v0/data/{file.name}"] = file.read_bytes()
-    download, reader = [*COMMAND, "datasets", "download", SAMPLE, "--remote", "hf://lab"], tmp_path / "reader"
+    download, reader = (
+        [*COMMAND, "datasets", "download", SAMPLE, "--remote", "hf://lab"],
+        tmp_path / "reader",
+    )
     for hub.fault in ("empty", "cut", "refused"):
         failed = client(download, reader, HF_ENDPOINT=hub.url)
-        assert failed.returncode == 1 and "ry again" in failed.stderr and "Traceback" not in failed.stderr
+        assert (
+            failed.returncode == 1
+            and "ry again" in failed.stderr
+            and "Traceback" not in failed.stderr
+        )
         assert not [*reader.rglob("*.hdf5"), *reader.rglob("metadata.json")]
     hub.fault = None
     assert client(download, reader, HF_ENDPOINT=hub.url).returncode == 0

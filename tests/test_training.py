@@ -14,11 +14,18 @@ from support import FIXTURES, MINI, TINY, evaluate
 
 def test_a_short_run_saves_loads_and_beats_random(cli, checkpoint, tmp_path):
     out = tmp_path / "result.json"
-    assert cli("eval", "--agent", "dadp", "--checkpoint", checkpoint, "--split", "Val", "--out", out)[0] == 0
+    assert (
+        cli("eval", "--agent", "dadp", "--checkpoint", checkpoint, "--split", "Val", "--out", out)[
+            0
+        ]
+        == 0
+    )
     result = dadp_bench.load_result(out)
     assert result.scores[0].normalized > 1
     assert result.runs[0].settings["dataset"] == MINI
-    assert {value.dtype for value in load_file(checkpoint / "weights.safetensors").values()} == {np.dtype("f2")}
+    assert {value.dtype for value in load_file(checkpoint / "weights.safetensors").values()} == {
+        np.dtype("f2")
+    }
     curve = np.genfromtxt(checkpoint / "policy.csv", delimiter=",", names=True)
     assert curve["update"].tolist() == [100, 200, 300] and curve["loss"][-1] < curve["loss"][0]
 
@@ -114,6 +121,8 @@ def test_a_stored_format_1_checkpoint_still_acts_alike():
     agent = dadp_bench.make_agent("dadp", "Walker2d", FIXTURES / "checkpoint-1")
     agent.reset(1, 0)
     observations = np.linspace(-1, 1, 3 * 17, dtype=np.float32).reshape(3, 1, 17)
-    actions = [agent.act(obs, np.zeros(1), np.array([at == 0])) for at, obs in enumerate(observations)]
+    actions = [
+        agent.act(obs, np.zeros(1), np.array([at == 0])) for at, obs in enumerate(observations)
+    ]
     expected = json.loads((FIXTURES / "checkpoint-1" / "actions.json").read_text())
     np.testing.assert_allclose(actions, expected, atol=1e-3)

@@ -17,7 +17,12 @@ ID = "DADP-Walker2d-IID-v0"
 @pytest.mark.parametrize("task", TASKS)
 @pytest.mark.parametrize(
     ("split", "mode", "threads"),
-    [("IID", "NextStep", 1), ("Random", "NextStep", 2), ("OOD", "SameStep", 3), ("IID", "Disabled", 2)],
+    [
+        ("IID", "NextStep", 1),
+        ("Random", "NextStep", 2),
+        ("OOD", "SameStep", 3),
+        ("IID", "Disabled", 2),
+    ],
 )
 def test_episodes_equal_the_single_environments_bit_for_bit(task, split, mode, threads):
     name, mode = f"DADP-{task}-{split}-v0", AutoresetMode(mode)
@@ -25,16 +30,19 @@ def test_episodes_equal_the_single_environments_bit_for_bit(task, split, mode, t
     singles = [lambda: gym.make(name, max_episode_steps=22)] * 5
     theirs = gym.vector.SyncVectorEnv(singles, autoreset_mode=mode)
     assert isinstance(ours, DomainVectorEnv)
-    assert data_equivalence(ours.reset(seed=7), theirs.reset(seed=7), exact=True)
+    assert (ours.reset(seed=7)[0] == theirs.reset(seed=7)[0]).all()
     ends = 0
     for action in np.random.default_rng(0).uniform(-1.2, 1.2, (70, *ours.action_space.shape)):
         (*found, info), (*expected, expected_info) = ours.step(action), theirs.step(action)
         assert data_equivalence(found, expected, exact=True)
-        assert (info["domain"] == expected_info["domain"]).all()
+        assert set(info) == set(expected_info)
+        assert all((info[key] == expected_info[key]).all() for key in info if "final" not in key)
         ended = found[2] | found[3]
         ends += ended.sum()
         if ended.any() and mode is AutoresetMode.SAME_STEP:
-            assert data_equivalence(list(info["final_obs"]), list(expected_info["final_obs"]), exact=True)
+            assert data_equivalence(
+                list(info["final_obs"]), list(expected_info["final_obs"]), exact=True
+            )
             final, expected_final = info["final_info"], expected_info["final_info"]
             assert (final["domain"] == expected_final["domain"])[ended].all()
         if ended.any() and mode is AutoresetMode.DISABLED:

@@ -12,7 +12,13 @@ from dadp_bench import InputError, VerificationError
 from dadp_bench.envs.domains import get_suite
 from dadp_bench.protocol.episodes import run_episodes, starts_for
 from dadp_bench.protocol.evaluation import scoring_stream
-from dadp_bench.protocol.evidence import Trace, claims_digest, make_evidence, replay, sampled_episodes
+from dadp_bench.protocol.evidence import (
+    Trace,
+    claims_digest,
+    make_evidence,
+    replay,
+    sampled_episodes,
+)
 from dadp_bench.protocol.result import MAX_FILE_BYTES
 from dadp_bench.protocol.scoring import compute_scores
 from support import evaluate
@@ -51,7 +57,9 @@ def forged(honest, episodes, gain=0.0):
         make_evidence(row, index, claims_digest(rows), Trace.of(episodes[row.domain, index]))
         for row, index in sampled_episodes(rows)
     ]
-    return honest.model_copy(update={"episodes": rows, "scores": compute_scores(rows), "evidence": evidence})
+    return honest.model_copy(
+        update={"episodes": rows, "scores": compute_scores(rows), "evidence": evidence}
+    )
 
 
 def test_the_forgers_tools_give_the_honest_result_when_nothing_is_forged(honest, episodes):
@@ -80,7 +88,9 @@ def test_handpicked_start_states_fail_the_replay(honest):
 
 def test_an_episode_that_stops_before_its_fall_fails_the_replay(honest):
     def shortened(one):
-        return replace(one, states=one.states[:-3], actions=one.actions[:-3], rewards=one.rewards[:-3])
+        return replace(
+            one, states=one.states[:-3], actions=one.actions[:-3], rewards=one.rewards[:-3]
+        )
 
     cut = {key: shortened(episode) for key, episode in play(STARTS, "random").items()}
     with pytest.raises(VerificationError, match="has not fallen"):
@@ -118,7 +128,10 @@ def spoil_states(content):
         (drop_an_episode, "needs 2 episodes"),
         (spoil_states, "not numbers"),
         (lambda content: content["episodes"].pop(3), "domain 3 is missing"),
-        (lambda content: content["episodes"].append(content["episodes"][2]), "domain 2 is repeated"),
+        (
+            lambda content: content["episodes"].append(content["episodes"][2]),
+            "domain 2 is repeated",
+        ),
         (lambda content: content["episodes"][0].update(task="Pong"), "not a scored split"),
         (lambda content: content["episodes"][0].update(lengths=[1000, 5000]), "steps long"),
         (lambda content: content["scores"][0].update(normalized=150), "claims a normalized of 150"),

@@ -39,7 +39,9 @@ def test_lengths_place_the_joints(torso, foot, thigh, knee):
     env = body(torso_length=torso, foot_length=foot, thigh_length=thigh, knee_height=knee)
     mujoco.mj_forward(env.model, env.data)
     for side in ("", "_left"):
-        heights = [env.data.joint(f"{link}{side}_joint").xanchor[2] for link in ("thigh", "leg", "foot")]
+        heights = [
+            env.data.joint(f"{link}{side}_joint").xanchor[2] for link in ("thigh", "leg", "foot")
+        ]
         assert heights == pytest.approx([knee + thigh, knee, 0.1])
         assert env.data.geom(f"foot{side}_geom").xpos == pytest.approx([foot / 2, 0, 0.1])
         assert env.model.geom(f"foot{side}_geom").rbound == pytest.approx(foot / 2 + 0.06)
@@ -51,7 +53,9 @@ def test_inertia_follows_mass_and_size():
     light, heavy = body(left_leg_mass=3).model, body(left_leg_mass=6).model
     for link in ("thigh", "leg", "foot"):
         assert heavy.body(f"{link}_left").mass == pytest.approx(6)
-        assert heavy.body(f"{link}_left").inertia == pytest.approx(2 * light.body(f"{link}_left").inertia)
+        assert heavy.body(f"{link}_left").inertia == pytest.approx(
+            2 * light.body(f"{link}_left").inertia
+        )
         assert heavy.body(link).mass == pytest.approx(2.991)
     short, long = (body(thigh_length=length).model.body("thigh") for length in (0.3, 0.6))
     assert long.inertia.max() > 2.5 * short.inertia.max()
@@ -72,7 +76,13 @@ def test_the_training_grid_and_test_bodies_are_the_papers():
     keys = "left_leg_mass", "torso_length", "friction"
     grid = itertools.product((2.991, 4.472, 6.687), (0.299, 0.447, 0.669), (1.316, 1.732, 2.280))
     assert [tuple(map(one.parameters.get, keys)) for one in splits["IID"]] == list(grid)[2:]
-    assert [one.parameters["friction"] for one in splits["OOD"][:5]] == [1.553, 1.32, 1.848, 1.599, 2.254]
+    assert [one.parameters["friction"] for one in splits["OOD"][:5]] == [
+        1.553,
+        1.32,
+        1.848,
+        1.599,
+        2.254,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -93,12 +103,13 @@ def test_impossible_bodies_are_refused(parameters, cause):
 
 
 def test_divergence_is_reported_by_both_environments():
-    feather = {"mass_scale": 1e-6}
-    single, vector = gym.make(ID, domain=feather), gym.make_vec(ID, 2, domain=[0, feather])
-    for env, action in ((single, np.ones(6)), (vector, np.ones((2, 6)))):
+    for env in (gym.make(ID, domain=0).unwrapped, gym.make_vec(ID, 2, domain=0)):
+        action = np.ones(env.action_space.shape)
         env.reset(seed=0)
-        with pytest.raises(DivergenceError, match="1e-06"):
-            for _ in range(50):
-                env.step(action)
-    vector.reset(seed=0, options={"domain": 0})
-    assert np.isfinite(vector.step(np.ones((2, 6)))[0]).all()
+        state = env.get_state()
+        state.flat[-3:] = 1e9
+        env.set_state(state)
+        with pytest.raises(DivergenceError, match=r"'friction': 2\.28"):
+            env.step(action)
+        env.reset(seed=0)
+        assert np.isfinite(env.step(action)[0]).all()

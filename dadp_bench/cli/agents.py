@@ -14,7 +14,7 @@ from dadp_bench.cli.options import (
     check_writable,
     chosen_tasks,
 )
-from dadp_bench.envs.registry import SCORED_SPLITS, SPLITS, TASKS, env_id
+from dadp_bench.envs.registry import SCORED_SPLITS, SCORED_TASKS, SPLITS, TASKS, env_id, scored_task
 from dadp_bench.errors import InputError, choose
 
 
@@ -98,7 +98,7 @@ def _planned_runs(arguments: Arguments) -> list[tuple[str, Path | None, int | No
             raise InputError(f"The checkpoint {folder} does not exist. Check the path.")
         if (folder / MANIFEST).exists():
             manifest = read_manifest(folder)
-            if manifest.task not in tasks:
+            if manifest.task not in (tasks if arguments.task else TASKS):
                 raise InputError(
                     f"{folder} was trained on {manifest.task}, not on {' or '.join(tasks)}. "
                     "Give a checkpoint for the task."
@@ -131,7 +131,7 @@ def run_train(arguments: Arguments) -> None:
     task = choose("task", arguments.task, TASKS)
     request = TrainRequest(
         task=task_info(task),
-        dataset=checked_id(arguments.dataset or dataset_id(task, "expert")),
+        dataset=checked_id(arguments.dataset or dataset_id(scored_task(task), "expert")),
         out=arguments.out,
         preset=arguments.preset,
         seed=arguments.seed,
@@ -177,5 +177,6 @@ def run_list(arguments: Arguments) -> None:
         headers = [f"{task} parameter", "meaning", "unit", "nominal", "training range"]
         print(text_table(ids, ["environment", "domains"], labels=1), end="\n\n")
         print(text_table(parameters, headers, labels=3), end="\n\n")
+    print(f"Scored tasks, with experts and datasets: {', '.join(SCORED_TASKS)}")
     print(f"Agents: {', '.join(registered(AGENTS))}")
     print(f"Trainable: {', '.join(registered(TRAINERS))}")

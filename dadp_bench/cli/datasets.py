@@ -12,7 +12,7 @@ from dadp_bench.cli.options import (
     add_threads,
     at_least,
 )
-from dadp_bench.envs.registry import TASKS
+from dadp_bench.envs.registry import TASKS, scored_task
 from dadp_bench.errors import InputError, VerificationError, choose
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ def _plan(typed: str, arguments: Arguments) -> "Plan":
         raise InputError(f"Say which task {name} is for, with --task.")
     plan = Plan(
         id=name,
-        task=choose("task", arguments.task or named[0], TASKS),
+        task=scored_task(arguments.task or named[0]),
         episodes=arguments.episodes or 100,
         noise=arguments.noise or 0.0,
         policy=agent_name(arguments.policy or "expert"),

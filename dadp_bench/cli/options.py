@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from dadp_bench.envs.registry import TASKS
+from dadp_bench.envs.registry import SCORED_TASKS, TASKS
 from dadp_bench.errors import InputError, choose
 
 Arguments = argparse.Namespace
@@ -37,7 +37,7 @@ def add_list(
 
 
 def add_tasks(parser: argparse.ArgumentParser) -> None:
-    add_list(parser, "--task", "T", f"any of {', '.join(TASKS)} (default: all)")
+    add_list(parser, "--task", "T", f"(default: every scored task: {', '.join(SCORED_TASKS)})")
 
 
 def add_threads(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +56,7 @@ def at_least(lowest: int) -> Callable[[str], int]:
 
 
 def chosen_tasks(typed: list[str] | None) -> list[str]:
-    return list(dict.fromkeys(choose("task", task, TASKS) for task in typed or TASKS))
+    return list(dict.fromkeys(choose("task", task, TASKS) for task in typed or SCORED_TASKS))
 
 
 def check_writable(path: Path | None) -> None:

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from dadp_bench.envs.domains import Domain, get_suite
 from dadp_bench.envs.references import Reference, get_references
-from dadp_bench.envs.registry import TASKS
+from dadp_bench.envs.registry import SCORED_TASKS
 from dadp_bench.errors import InputError, choose
 from dadp_bench.user_files import first_problem
 
@@ -72,7 +72,7 @@ def dataset_id(task: str, kind: str) -> str:
 def catalog() -> dict[str, Plan]:
     plans = [
         Plan(id=dataset_id(task, kind), task=task, episodes=episodes, noise=noise)
-        for task in TASKS
+        for task in SCORED_TASKS
         for kind, episodes, noise in (
             ("expert", EXPERT_EPISODES.get(task, 100), 0.0),
             ("noisy", 100, NOISE),

@@ -11,7 +11,7 @@ import mujoco
 import numpy as np
 import yaml
 
-from dadp_bench.envs.registry import SCORED_SPLITS, SPLITS
+from dadp_bench.envs.registry import CUSTOM_SPLIT, SCORED_SPLITS, SPLITS
 from dadp_bench.envs.task import Task, get_task
 from dadp_bench.errors import InputError, choose
 
@@ -60,7 +60,9 @@ class Suite:
         return [domain for split in SCORED_SPLITS for domain in self.splits[split]]
 
     def custom(self, values: Mapping[Any, object]) -> Domain:
-        return Domain(self.task.name, "Custom", CUSTOM, tuple(self.task.complete(values).items()))
+        return Domain(
+            self.task.name, CUSTOM_SPLIT, CUSTOM, tuple(self.task.complete(values).items())
+        )
 
     def resolve(self, split: str, choice: object) -> Domain:
         """The domain that an index or a mapping of parameters names."""
@@ -118,7 +120,14 @@ def get_suite(task_name: str) -> Suite:
     )
 
 
-@functools.lru_cache(maxsize=256)
+def _compile(domain: Domain) -> mujoco.MjModel:
+    return get_task(domain.task).compile(domain.parameters)
+
+
+# There is no end to custom bodies, and an Adroit model takes 7 MB.
+_scored_model, _custom_model = functools.cache(_compile), functools.lru_cache(32)(_compile)
+
+
 def shared_model(domain: Domain) -> mujoco.MjModel:
     """The compiled body, shared by every caller: copy it before handing it to a user."""
-    return get_task(domain.task).compile(domain.parameters)
+    return _custom_model(domain) if domain.split == CUSTOM_SPLIT else _scored_model(domain)

@@ -1,12 +1,15 @@
 """What the running tasks share: forward speed is rewarded, and effort and falling cost."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import mujoco
 import numpy as np
 
 from dadp_bench.envs.task import Sim, Task, installed_file
+
+CLEARANCE = 0.01  # m, between the floor and a robot that had to be lifted out of it
 
 
 class Locomotion(Task):
@@ -16,12 +19,14 @@ class Locomotion(Task):
     control_cost: float
     alive_bonus: float
     hidden_positions = 1
-    """Leading positions left out of the observation: the place on the floor."""
+    """Leading positions left out of the observation: the place on the floor. Height comes next."""
     reset_noise = 0.005
 
     def stock_spec(self) -> mujoco.MjSpec:
-        path = installed_file("gymnasium", f"envs/mujoco/assets/{self.model_file}")
-        spec = mujoco.MjSpec.from_file(path)
+        path = Path(installed_file("gymnasium", f"envs/mujoco/assets/{self.model_file}"))
+        # HalfCheetah's file fixes the total mass, which would cancel any change of a link's.
+        text = path.read_text(encoding="utf-8").replace('settotalmass="14"', "")
+        spec = mujoco.MjSpec.from_string(text)
         # One robot on a plane is one constraint island, and each body has one or two geoms:
         # these passes only cost time.
         spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_ISLAND
@@ -34,6 +39,16 @@ class Locomotion(Task):
     def start(self, model: mujoco.MjModel, rng: np.random.Generator) -> np.ndarray:
         state = rng.uniform(-self.reset_noise, self.reset_noise, model.nq + model.nv)
         state[: model.nq] += model.qpos0
+        return state
+
+    def lifted_clear(self, model: mujoco.MjModel, state: np.ndarray) -> np.ndarray:
+        """`state`, raised if long legs would otherwise start inside the floor."""
+        data = mujoco.MjData(model)
+        data.qpos = state[: model.nq]
+        mujoco.mj_kinematics(model, data)
+        radius, half_length = model.geom_size[1:, :2].T  # Capsules and spheres, after the floor.
+        lowest = data.geom_xpos[1:, 2] - abs(data.geom_xmat[1:, 8]) * half_length - radius
+        state[self.hidden_positions] += max(0.0, CLEARANCE - lowest.min())
         return state
 
     def observe(self, sim: Sim) -> np.ndarray:
@@ -58,6 +73,7 @@ def pair_with_floor(spec: mujoco.MjSpec, friction: Mapping[str, float]) -> None:
     values. The list also spares the broad phase, a tenth of a step's time.
     """
     floor = spec.geom("floor")
+    floor.contype = floor.conaffinity = 0
     for geom in spec.geoms:
         if geom.name != "floor":
             slide, spin, roll = np.maximum(geom.friction, floor.friction)
@@ -68,5 +84,6 @@ def pair_with_floor(spec: mujoco.MjSpec, friction: Mapping[str, float]) -> None:
                 friction=[slide, slide, spin, roll, roll],
                 solref=geom.solref,
                 solimp=geom.solimp,
+                margin=geom.margin + floor.margin,
             )
-        geom.contype = geom.conaffinity = 0
+            geom.contype = geom.conaffinity  # Only Hopper's links also collide with each other.

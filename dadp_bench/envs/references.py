@@ -6,6 +6,7 @@ from typing import NamedTuple
 import yaml
 
 from dadp_bench.envs.domains import SUITE_FOLDER
+from dadp_bench.envs.registry import scored_task
 
 SUITE_VERSION = "v0"
 """Covers physics, rewards, splits and references. Results are comparable only within one."""
@@ -30,5 +31,6 @@ def references_name(task: str) -> str:
 @functools.cache
 def get_references(task: str) -> dict[str, list[Reference]]:
     """By split, then by domain index."""
-    content = yaml.safe_load((SUITE_FOLDER / references_name(task)).read_text(encoding="utf-8"))
+    path = SUITE_FOLDER / references_name(scored_task(task))
+    content = yaml.safe_load(path.read_text(encoding="utf-8"))
     return {split: [Reference(**row) for row in rows] for split, rows in content["splits"].items()}

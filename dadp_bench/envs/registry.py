@@ -2,10 +2,32 @@
 
 import gymnasium
 
-HORIZONS = {"Walker2d": 1000}
+from dadp_bench.errors import InputError, choose
+
+HORIZONS = {
+    "Walker2d": 1000,
+    "HalfCheetah": 1000,
+    "Hopper": 1000,
+    "Ant": 1000,
+    "Door": 200,
+    "Relocate": 200,
+}
 TASKS = tuple(HORIZONS)
+SCORED_TASKS = ("Walker2d",)
+"""Those with experts and references, and so with scores, datasets and a leaderboard."""
 SCORED_SPLITS = ("IID", "Val", "OOD", "Extrap")
 SPLITS = (*SCORED_SPLITS, "Random")
+CUSTOM_SPLIT = "Custom"
+
+
+def scored_task(typed: str) -> str:
+    task = choose("task", typed, TASKS)
+    if task not in SCORED_TASKS:
+        raise InputError(
+            f"{task} has environments but no experts or references yet. Choose "
+            f"{' or '.join(SCORED_TASKS)}, or get raw returns on your own bodies with `eval --domains`."
+        )
+    return task
 
 
 def env_id(task: str, split: str) -> str:

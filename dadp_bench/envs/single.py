@@ -73,33 +73,32 @@ class DomainEnv(gymnasium.Env[np.ndarray, np.ndarray]):
         self.set_state(self.task.start(self.model, self.np_random))
         if self.render_mode == "human":
             self.render()
-        return self.task.observe(self.data), {"domain": domain.index}
+        return self.task.observe(self.data), self._info()
 
     def step(self, action: np.ndarray) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
         task, data = self.task, self.data
         action = checked_actions(action, (task.action_size,))
         before = data.qpos.copy()
-        data.ctrl = action
+        data.ctrl = task.controls(action)
         mujoco.mj_step(self.model, data, task.frame_skip)
         if any(self._warnings[INSTABILITIES].tolist()):
             raise divergence(self._domain)
         reward, terminated = task.outcome(data, before, action)
         if self.render_mode == "human":
             self.render()
-        info = {"domain": self._domain.index}
-        return task.observe(data), float(reward), bool(terminated), False, info
+        return task.observe(data), float(reward), bool(terminated), False, self._info()
 
     def get_state(self) -> np.ndarray:
-        """All that the next steps depend on, besides the domain: positions, then velocities."""
-        return np.concatenate((self.data.qpos, self.data.qvel))
+        """All that the next steps depend on, besides the domain. It starts with qpos and qvel."""
+        return self.task.read_state(self.data)
 
     def set_state(self, state: np.ndarray) -> None:
         """Continue from what `get_state` returned."""
-        size = self.model.nq + self.model.nv
+        size = len(self.get_state())
         if np.shape(state) != (size,) or not np.isfinite(state).all():
             raise InputError(f"A {self.task.name} state is {size} finite numbers: see get_state().")
         mujoco.mj_resetData(self.model, self.data)
-        self.data.qpos, self.data.qvel = state[: self.model.nq], state[self.model.nq :]
+        self.task.write_state(self.data, np.asarray(state))
         mujoco.mj_forward(self.model, self.data)
 
     def render(self) -> Any:
@@ -117,6 +116,9 @@ class DomainEnv(gymnasium.Env[np.ndarray, np.ndarray]):
         if self._renderer is not None:
             self._renderer.close()
             self._renderer = None
+
+    def _info(self) -> dict[str, Any]:
+        return {"domain": self._domain.index, **self.task.report(self.data)}
 
     def _wear(self, domain: Domain) -> None:
         """Switch to a private copy of the body, which the user may edit without harm to others."""

@@ -68,6 +68,10 @@ class Task(ABC):
     action_size: int
     frame_skip: int
     camera: str
+    state_fields: tuple[str, ...] = ("qpos", "qvel")
+    """The MjData fields that, flattened in this order, make a state."""
+    derived_fields: tuple[str, ...] = ()
+    """Other fields that the task reads. After a step they lag one physics step, as in Gymnasium."""
 
     @abstractmethod
     def design(self, domain: Mapping[str, float]) -> mujoco.MjSpec:
@@ -75,19 +79,40 @@ class Task(ABC):
 
     @abstractmethod
     def start(self, model: mujoco.MjModel, rng: np.random.Generator) -> np.ndarray:
-        """A start state: positions, then velocities."""
+        """A start state."""
 
     @abstractmethod
     def observe(self, sim: Sim) -> np.ndarray:
         """A new float32 array (..., observation_size)."""
 
     @abstractmethod
-    def state_from(self, observation: np.ndarray) -> np.ndarray:
-        """A state that gives `observation` and continues as the original would."""
-
-    @abstractmethod
     def outcome(self, sim: Sim, before: np.ndarray, action: np.ndarray) -> tuple[Any, Any]:
         """Reward and termination of the step that led from positions `before` to `sim`."""
+
+    def controls(self, action: np.ndarray) -> np.ndarray:
+        """The actuators' inputs for actions in [-1, 1]."""
+        return action
+
+    def report(self, sim: Sim) -> dict[str, Any]:
+        """What `info` holds besides the domain."""
+        return {}
+
+    def state_from(self, observation: np.ndarray) -> np.ndarray:
+        """A state that gives `observation` and continues as the original would."""
+        raise InputError(f"A {self.name} observation does not determine the state.")
+
+    def read_state(self, sim: Sim) -> np.ndarray:
+        slots = sim.qpos.shape[:-1]
+        parts = [getattr(sim, field).reshape(*slots, -1) for field in self.state_fields]
+        return np.concatenate(parts, axis=-1)
+
+    def write_state(self, sim: Sim, state: np.ndarray, slots: Any = ...) -> None:
+        start = 0
+        for field in self.state_fields:
+            target = getattr(sim, field)[slots]  # A view.
+            size = target.size * state.shape[-1] // state.size
+            target[...] = state[..., start : start + size].reshape(target.shape)
+            start += size
 
     def observation_space(self) -> Box:
         return Box(-np.inf, np.inf, (self.observation_size,), np.float32)

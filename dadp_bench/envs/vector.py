@@ -68,7 +68,7 @@ class DomainVectorEnv(VectorEnv):
         self._rngs: list[np.random.Generator | None] = [None] * num_envs
         self._indices = np.full(num_envs, -1)
         self._steps = np.zeros(num_envs, np.int64)
-        self._running = np.zeros(num_envs, bool)
+        self._running, self._every_slot = np.zeros(num_envs, bool), np.ones(num_envs, bool)
         self._threads = min(usable_cores(num_threads), num_envs)
         self._open_batch()
 
@@ -85,7 +85,7 @@ class DomainVectorEnv(VectorEnv):
     ) -> tuple[np.ndarray, dict[str, Any]]:
         options = checked_options(options, ("domain", "reset_mask"))
         chosen = self._per_slot(options.get("domain"))
-        mask = np.asarray(options.get("reset_mask", np.ones(self.num_envs, bool)))
+        mask = np.asarray(options.get("reset_mask", self._every_slot))
         if mask.shape != (self.num_envs,) or mask.dtype != bool:
             raise InputError(f"reset_mask must be a boolean array of shape ({self.num_envs},).")
         if seed is None:
@@ -97,20 +97,18 @@ class DomainVectorEnv(VectorEnv):
             raise InputError(f"Give one seed, or one for each of the {self.num_envs} slots.")
         for slot in np.flatnonzero(mask).tolist():
             self._start(slot, seed[slot], chosen[slot])
-        return self.task.observe(self._sim), self._info()
+        self._refresh(mask)
+        return self.task.observe(self._sim), self._info(self._every_slot)
 
     def step(
         self, actions: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         task, sim, running = self.task, self._sim, self._running
         actions = checked_actions(actions, (self.num_envs, task.action_size))
-        if self._bodies_changed:
-            self._batch.set_models(self._models)
-            self._bodies_changed = False
-        elif not any(self._rngs):
+        if not any(self._rngs):
             raise InputError("Call reset() before step().")
         before = sim.qpos.copy()
-        sim.ctrl[:] = actions
+        sim.ctrl[:] = task.controls(actions)
         self._batch.step(None if running.all() else np.flatnonzero(running), task.frame_skip)
         if self._instabilities.any():
             slot = int(np.argwhere(self._instabilities)[0, 0])
@@ -131,18 +129,25 @@ class DomainVectorEnv(VectorEnv):
         elif self._autoreset is AutoresetMode.SAME_STEP and ended.any():
             final = self._final_info(ended)
             self._restart(ended)
-        return task.observe(sim), rewards, terminated, truncated, self._info() | final
+        return (
+            task.observe(sim),
+            rewards,
+            terminated,
+            truncated,
+            self._info(self._every_slot) | final,
+        )
 
     def get_state(self) -> np.ndarray:
         """Each slot's `DomainEnv.get_state()`, stacked."""
-        return np.concatenate((self._sim.qpos, self._sim.qvel), axis=1)
+        return self.task.read_state(self._sim)
 
     def set_state(self, states: np.ndarray) -> None:
         """Continue from what `get_state` returned."""
         shape = self.get_state().shape
         if np.shape(states) != shape or not np.isfinite(states).all():
             raise InputError(f"States must be finite and have shape {shape}: see get_state().")
-        self._place(slice(None), np.asarray(states))
+        self.task.write_state(self._sim, np.asarray(states))
+        self._refresh(self._every_slot)
 
     def render(self) -> tuple[Any, ...]:
         if self.render_mode is None:
@@ -167,9 +172,8 @@ class DomainVectorEnv(VectorEnv):
         self._batch = Batch(self._models[0], self.num_envs, self._threads)
         self._batch.set_models(self._models)
         self._bodies_changed = False
-        self._sim = SimpleNamespace(
-            **{field: self._batch.bind(field) for field in ("qpos", "qvel", "ctrl")}
-        )
+        fields = "ctrl", *self.task.state_fields, *self.task.derived_fields
+        self._sim = SimpleNamespace(**{field: self._batch.bind(field) for field in fields})
         self._instabilities = self._batch.warning[:, INSTABILITIES, 1]  # The counts.
 
     def _per_slot(self, choice: Any) -> list[Domain | None]:
@@ -188,19 +192,25 @@ class DomainVectorEnv(VectorEnv):
         if domain is not self._domains[slot]:
             self._domains[slot], self._models[slot] = domain, shared_model(domain)
             self._bodies_changed = True
-        self._place(slot, self.task.start(self._models[slot], rng))
+        self.task.write_state(self._sim, self.task.start(self._models[slot], rng), slot)
         self._indices[slot], self._steps[slot], self._running[slot] = domain.index, 0, True
 
     def _restart(self, mask: np.ndarray) -> None:
         for slot in np.flatnonzero(mask).tolist():
             self._start(slot)
+        self._refresh(mask)
 
-    def _place(self, slots: int | slice, states: np.ndarray) -> None:
-        split = self._sim.qpos.shape[1]
-        self._sim.qpos[slots], self._sim.qvel[slots] = states[..., :split], states[..., split:]
+    def _refresh(self, mask: np.ndarray) -> None:
+        """Bring the batch up to date with slots whose body or state was just set."""
+        if self._bodies_changed:
+            self._batch.set_models(self._models)
+            self._bodies_changed = False
+        if self.task.derived_fields and mask.any():
+            self._batch.forward(np.flatnonzero(mask))
 
-    def _info(self) -> dict[str, Any]:
-        return {"domain": self._indices.copy(), "_domain": np.ones(self.num_envs, bool)}
+    def _info(self, present: np.ndarray) -> dict[str, Any]:
+        info = {"domain": self._indices.copy(), **self.task.report(self._sim)}
+        return info | {f"_{key}": present.copy() for key in info}
 
     def _final_info(self, ended: np.ndarray) -> dict[str, Any]:
         observations = self.task.observe(self._sim)
@@ -210,7 +220,7 @@ class DomainVectorEnv(VectorEnv):
         return {
             "final_obs": final_obs,
             "_final_obs": ended.copy(),
-            "final_info": self._info() | {"_domain": ended.copy()},
+            "final_info": self._info(ended),
             "_final_info": ended.copy(),
         }
 

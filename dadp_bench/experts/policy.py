@@ -9,6 +9,7 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from dadp_bench.envs.domains import Suite, get_suite
+from dadp_bench.envs.registry import scored_task
 from dadp_bench.protocol.agent import PrivilegedAgent, TaskInfo
 
 WEIGHTS_FOLDER = Path(__file__).parent / "weights"
@@ -29,7 +30,7 @@ def stack(specialists: Sequence[Weights]) -> dict[str, np.ndarray]:
 @functools.cache
 def shipped_weights(task: str) -> Weights:
     """Every scored domain's specialist, stacked in the order of `Suite.scored`."""
-    return load_file(WEIGHTS_FOLDER / weights_name(task))
+    return load_file(WEIGHTS_FOLDER / weights_name(scored_task(task)))
 
 
 def expert_actions(weights: Weights, observations: np.ndarray) -> np.ndarray:

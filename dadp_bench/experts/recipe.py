@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from dadp_bench.errors import InputError
 from dadp_bench.settings import Count, Settings, parse_settings
 from dadp_bench.user_files import read_yaml
 
@@ -52,4 +53,6 @@ class Recipe(Settings):
 
 def load_recipe(task: str, path: Path | None = None) -> Recipe:
     path = path or RECIPE_FOLDER / f"{task.lower()}.yaml"
+    if path.parent == RECIPE_FOLDER and not path.exists():
+        raise InputError(f"{task} has no shipped recipe yet. Write one, and give it with --recipe.")
     return parse_settings(Recipe, read_yaml(path), str(path))

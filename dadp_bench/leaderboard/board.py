@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dadp_bench.envs.registry import TASKS
+from dadp_bench.envs.registry import SCORED_TASKS
 from dadp_bench.leaderboard.folder import entry_paths, read_verified
 from dadp_bench.leaderboard.statistics import (
     Estimate,
@@ -86,12 +86,12 @@ class Entry:
 
     def per_task(self, split: str, measure: str) -> list[np.ndarray] | None:
         """A sample for every task, or None if one is missing."""
-        keys = [(task, split, measure) for task in TASKS]
+        keys = [(task, split, measure) for task in SCORED_TASKS]
         return [self.samples[key] for key in keys] if set(keys) <= set(self.samples) else None
 
     def unranked_because(self, split: str) -> str:
         for needed in (*RANKED_SPLITS, split):
-            if missing := [task for task in TASKS if (task, needed) not in self.domains]:
+            if missing := [task for task in SCORED_TASKS if (task, needed) not in self.domains]:
                 return f"no {needed} for {', '.join(missing)}"
         return f"fewer than {MIN_SEEDS} seeds" if self.seeds < MIN_SEEDS else ""
 

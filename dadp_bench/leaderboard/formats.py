@@ -10,7 +10,7 @@ from typing import Any
 
 from tabulate import tabulate
 
-from dadp_bench.envs.registry import TASKS
+from dadp_bench.envs.registry import SCORED_TASKS
 from dadp_bench.leaderboard.board import Row, Table
 from dadp_bench.leaderboard.statistics import Estimate
 from dadp_bench.protocol.report import spread
@@ -55,7 +55,7 @@ def task_cell(table: Table, row: Row, task: str, measure: str) -> str:
 
 def _cells(table: Table, escape: Callable[[str], str]) -> tuple[list[list[str]], list[str]]:
     measures = ["return", "normalized"] if table.view.measure == "normalized" else ["mastery"]
-    columns = [(task, measure) for task in TASKS for measure in measures]
+    columns = [(task, measure) for task in SCORED_TASKS for measure in measures]
     ranked = [row.entry for row in table.rows if row.rank]
     chances = [f"{table.chance(*pair):.2f}" for pair in zip(ranked, ranked[1:], strict=False)]
     lines = [
@@ -110,7 +110,7 @@ def _record(table: Table, row: Row) -> dict[str, Any]:
     record = {"table": table.view.name, "rank": row.rank, **entry.details.model_dump()}
     record |= entry.track._asdict() | {"protocol": entry.protocol, "seeds": entry.seeds}
     record |= dict(zip(("iqm", "iqm_low", "iqm_high"), estimate, strict=True))
-    for task in TASKS:
+    for task in SCORED_TASKS:
         for measure in ("return", "normalized", "mastery"):
             sample = entry.samples.get((task, table.view.split, measure), ())
             record[f"{task}_{measure}"] = fmean(sample) if len(sample) else None

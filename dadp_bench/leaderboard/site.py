@@ -6,7 +6,7 @@ import jinja2
 import yaml
 
 from dadp_bench.envs.domains import get_suite
-from dadp_bench.envs.registry import TASKS
+from dadp_bench.envs.registry import SCORED_TASKS
 from dadp_bench.files import write_text
 from dadp_bench.leaderboard.board import VIEWS, Entry, Table, make_tables
 from dadp_bench.leaderboard.formats import estimate_text, task_cell
@@ -38,7 +38,7 @@ def build_site(entries: list[Entry], out: Path) -> Path:
             split: [", ".join(f"{name} {value:g}" for name, value in one.values) for one in domains]
             for split, domains in get_suite(task).splits.items()
         }
-        for task in TASKS
+        for task in SCORED_TASKS
     }
     page = environment.get_template("index.html.j2").render(
         tables=tables,
@@ -46,7 +46,7 @@ def build_site(entries: list[Entry], out: Path) -> Path:
         plotted=PLOTTED,
         entries=entries,
         anchors={entry.file: f"entry-{index}" for index, entry in enumerate(entries)},
-        tasks=TASKS,
+        tasks=SCORED_TASKS,
         bodies=bodies,
         versions=current_versions(),
         paper=yaml.safe_load((FOLDER / "paper_table.yaml").read_text(encoding="utf-8")),

@@ -5,13 +5,13 @@ from collections import Counter
 
 from dadp_bench.envs.custom import custom_domains
 from dadp_bench.envs.domains import Domain, get_suite
-from dadp_bench.envs.registry import SCORED_SPLITS, TASKS
+from dadp_bench.envs.registry import CUSTOM_SPLIT, SCORED_SPLITS, SCORED_TASKS, TASKS
 from dadp_bench.errors import InputError, VerificationError
 from dadp_bench.protocol.episodes import Start
 from dadp_bench.protocol.evaluation import current_versions, scoring_stream
 from dadp_bench.protocol.evidence import claims_digest, replay, sampled_episodes
 from dadp_bench.protocol.result import MAX_TRAIN_SEEDS, DomainEpisodes, Result
-from dadp_bench.protocol.scoring import CUSTOM_SPLIT, EPISODES, by_seed, by_split, compute_scores
+from dadp_bench.protocol.scoring import EPISODES, by_seed, by_split, compute_scores
 
 LEADERBOARD_PROTOCOLS = ("standard", "paper")
 
@@ -53,7 +53,8 @@ def _check_versions(result: Result) -> None:
 
 def _check_runs(result: Result) -> None:
     for row in result.episodes:
-        if row.task not in TASKS or row.split not in (*SCORED_SPLITS, CUSTOM_SPLIT):
+        scored = row.task in SCORED_TASKS and row.split in SCORED_SPLITS
+        if not scored and (row.task not in TASKS or row.split != CUSTOM_SPLIT):
             raise VerificationError(f"{row.task} {row.split} is not a scored split of this suite.")
     played = {(row.task, row.train_seed) for row in result.episodes}
     if Counter((run.task, run.train_seed) for run in result.runs) != Counter(played):

@@ -10,7 +10,7 @@ import dadp_bench
 from dadp_bench.envs.custom import CustomDomains, custom_domains
 from dadp_bench.envs.domains import Domain, get_suite
 from dadp_bench.envs.references import SUITE_VERSION
-from dadp_bench.envs.registry import SCORED_SPLITS
+from dadp_bench.envs.registry import SCORED_SPLITS, scored_task
 from dadp_bench.errors import InputError, choose
 from dadp_bench.progress import progress_bar
 from dadp_bench.protocol.agent import Agent, information_of
@@ -84,6 +84,8 @@ def evaluate(
         splits = DEFAULT_SPLITS if domains is None else ()
     typed = [splits] if isinstance(splits, str) else splits
     chosen = {choose("scored split", split, SCORED_SPLITS) for split in typed}
+    if chosen:
+        scored_task(task)
     custom = [] if domains is None else custom_domains(task, domains)
     bodies = [domain for domain in suite.scored if domain.split in chosen] + custom
     if not bodies:

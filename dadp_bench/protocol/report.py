@@ -6,9 +6,9 @@ from statistics import fmean, stdev
 from tabulate import tabulate
 
 from dadp_bench.envs.domains import get_suite
+from dadp_bench.envs.registry import CUSTOM_SPLIT
 from dadp_bench.protocol.result import DomainEpisodes, Result
 from dadp_bench.protocol.scoring import (
-    CUSTOM_SPLIT,
     EPISODES,
     PAPER_OOD_DOMAINS,
     by_seed,

@@ -5,13 +5,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 from dadp_bench.envs.references import get_references
-from dadp_bench.envs.registry import SCORED_SPLITS, TASKS
+from dadp_bench.envs.registry import CUSTOM_SPLIT, SCORED_SPLITS, TASKS
 from dadp_bench.protocol.result import DomainEpisodes, Score
 
 EPISODES = {"quick": 2, "standard": 10, "paper": 50}
 """For each domain and training seed."""
 MASTERY_THRESHOLD = 60.0
-CUSTOM_SPLIT = "Custom"
 PAPER_OOD_DOMAINS = 5
 
 

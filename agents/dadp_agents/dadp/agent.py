@@ -46,6 +46,10 @@ class DadpAgent:
 def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> DadpAgent:
     """The agent in `checkpoint`, or else the shipped one."""
     folder = checkpoint or SHIPPED / task.name.lower()
+    if checkpoint is None and not folder.exists():
+        raise InputError(
+            f"No dadp checkpoint is shipped for {task.name}. Give one with --checkpoint."
+        )
     manifest, weights = load_checkpoint(folder, "dadp", task.name)
     config = parse_settings(Config, manifest.config, f"the checkpoint {folder}")
     try:
