@@ -25,7 +25,7 @@ class VerificationError(BenchError):
 
 
 def choose(kind: str, name: object, known: Iterable[str]) -> str:
-    """The member of `known` that `name` spells in any letter case, or an error with near matches."""
+    """The member of `known` that `name` spells in any case, or an error with near matches."""
     spellings = {option.lower(): option for option in known}
     typed = str(name).strip().lower()
     if typed in spellings:

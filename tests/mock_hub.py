@@ -1,4 +1,4 @@
-"""Just enough of the Hugging Face Hub, in memory and on loopback, to upload to and download from."""
+"""Just enough of the Hugging Face Hub, in memory and on loopback, to upload and download."""
 
 import base64
 import hashlib

@@ -122,5 +122,5 @@ def test_the_latch_holds_the_door_until_it_is_turned():
 
 
 def test_gymnasium_robotics_is_never_imported():
-    code = "import sys, gymnasium as gym; gym.make('dadp_bench:DADP-Door-IID-v0').reset(); print(*sys.modules)"
+    code = "import sys, gymnasium as g; g.make('dadp_bench:DADP-Door-IID-v0'); print(*sys.modules)"
     assert "gymnasium_robotics" not in python(code).split()

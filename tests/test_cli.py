@@ -20,7 +20,8 @@ import numpy as np
 class Still:
     def __init__(self, task, checkpoint=None):
         assert task.name == "Walker2d" and task.observation_space.shape == (17,)
-        self.action = np.full(task.action_space.shape, float(checkpoint.read_text()) if checkpoint else 1)
+        value = float(checkpoint.read_text()) if checkpoint else 1
+        self.action = np.full(task.action_space.shape, value)
     def reset(self, batch_size, seed): pass
     def act(self, obs, reward, first): return np.tile(self.action, (len(obs), 1))
 
@@ -100,7 +101,7 @@ def test_list_names_environments_parameters_and_agents(cli):
 
 
 def test_help_loads_nothing_heavy():
-    code = "import sys; from dadp_bench.cli.main import make_parser; make_parser(); print(*sys.modules)"
+    code = "import sys, dadp_bench.cli.main as m; m.make_parser(); print(*sys.modules)"
     assert not {"torch", "mujoco", "minari", "pydantic", "scipy"} & set(python(code).split())
 
 
@@ -161,7 +162,7 @@ def test_an_interrupted_write_keeps_the_old_file(tmp_path):
 
 
 def test_ctrl_c_ends_an_evaluation_without_a_traceback_or_a_file(tmp_path):
-    command = [*COMMAND, *"eval --agent expert --protocol paper --out result.json".split()]
+    command = [*COMMAND, "eval", "--agent", "expert", "--protocol", "paper", "--out", "result.json"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
         process.stderr.read(10)  # The progress bar is up.
         time.sleep(0.5)

@@ -54,7 +54,7 @@ def run_train(arguments: Arguments) -> None:
 
 
 def run_measure(arguments: Arguments) -> None:
-    """Measure the shipped specialists and the random policy again, beside the suite's references."""
+    """Measure the shipped specialists and the random policy again, beside the references."""
     from dadp_bench.envs.references import get_references
     from dadp_bench.experts.measure import measure_references
     from dadp_bench.experts.policy import shipped_weights

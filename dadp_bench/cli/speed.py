@@ -7,20 +7,22 @@ from dadp_bench.cli.options import (
     Commands,
     add_command,
     add_list,
-    add_tasks,
     add_threads,
     at_least,
     chosen_tasks,
 )
 from dadp_bench.cores import usable_cores
+from dadp_bench.envs.registry import SCORED_TASKS, TASKS
 from dadp_bench.errors import choose
 
 PARTS = ("peers", "limit", "single", "acting", "eval", "training", "growth", "startup")
+WITHOUT_AGENTS = {"peers", "limit", "single", "growth"}
+"""The parts that a task with no shipped DADP can run."""
 
 
 def add_commands(commands: Commands) -> None:
     parser = add_command(commands, "speed", run_speed)
-    add_tasks(parser)
+    add_list(parser, "--task", "T", "(default: all)")
     add_list(parser, "--only", "PART", f"any of {', '.join(PARTS)} (default: all)")
     parser.add_argument(
         "--rounds", type=at_least(1), default=3, metavar="N", help="of each measure (3)"
@@ -34,11 +36,11 @@ def run_speed(arguments: Arguments) -> None:
 
     from dadp_bench.progress import progress_bar
     from dadp_bench.speed import agents, scaling, simulation
-    from dadp_bench.speed.timing import comparison_table
+    from dadp_bench.speed.timing import Comparison, comparison_table
 
     chosen = {choose("part", part, PARTS) for part in arguments.only or PARTS}
     tasks, threads, rounds = (
-        chosen_tasks(arguments.task),
+        chosen_tasks(arguments.task or list(TASKS)),
         usable_cores(arguments.threads),
         arguments.rounds,
     )
@@ -51,12 +53,15 @@ def run_speed(arguments: Arguments) -> None:
         "training": agents.training,
         "growth": scaling.growth,
     }
-    measures = [measure for part, measure in by_part.items() if part in chosen]
     print(
         f"{platform.machine()}, {threads} threads, MuJoCo {mujoco.__version__}, median of {rounds}"
     )
-    for task in tasks if measures else []:
-        comparisons = []
+    for task in tasks:
+        possible = chosen if task in SCORED_TASKS else chosen & WITHOUT_AGENTS
+        measures = [measure for part, measure in by_part.items() if part in possible]
+        if not measures:
+            continue
+        comparisons: list[Comparison] = []
         with progress_bar(len(measures), task, "part") as bar:
             for measure in measures:
                 comparisons += measure(task, threads, rounds)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import minari
 import numpy as np
@@ -62,7 +63,7 @@ def load_dataset(
     observation_size, action_size = _sizes(dataset, task)
     wanted = None if domains is None else set(domains)
     # Pages that a filter leaves untouched never become resident.
-    shapes = {
+    shapes: dict[str, tuple[Any, ...]] = {
         "observations": (np.float32, observation_size),
         "actions": (np.float32, action_size),
         "rewards": (np.float32,),
@@ -129,7 +130,7 @@ def domain_of(name: str, episode: minari.EpisodeData) -> int:
         )
     if labels.dtype.kind not in "iuf" or (labels != np.trunc(labels[0])).any():
         raise InputError(
-            f'In episode {episode.id} of {name}, infos["domain"] must be one whole number throughout.'
+            f'In episode {episode.id} of {name}, infos["domain"] must be one whole number.'
         )
     return int(labels[0])
 

@@ -1,4 +1,4 @@
-"""A read-only mirror of the local `dadp` datasets, in the part of the Hub's API that Minari uses."""
+"""A read-only mirror of the local `dadp` datasets, with the Hub routes that Minari uses."""
 
 import hashlib
 import ipaddress

@@ -15,7 +15,7 @@ FINGER_MESHES = "F1", "F2", "F3"
 
 
 class Adroit(Task):
-    """What a reset moves in the scene is a mocap body, and so a part of the state, not the model."""
+    """What a reset moves in the scene is a mocap body, and so in the state, not in the model."""
 
     camera = "vil_camera"
     model_file: str

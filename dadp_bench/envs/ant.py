@@ -27,6 +27,8 @@ class Ant(Locomotion):
     hidden_positions = 2
     reset_noise = 0.1
     derived_fields = ("cfrc_ext",)
+    reward_text = "v + 1 while upright - 0.5 Σa² - 0.0005 Σ(contact force clipped to ±1)²"
+    fall_text = "the height leaves [0.2, 1] m"
     parameters = (
         *(
             Parameter(f"leg{leg}_scale", "factor on its length up to the ankle", "", 1.0, 0, 5)

@@ -85,7 +85,7 @@ class Suite:
         """A uniform draw from a scored split; for Random, a log-uniform level for each group."""
         if split != "Random":
             return self.splits[split][rng.integers(len(self.splits[split]))]
-        values = {}
+        values: dict[str, float] = {}
         for group in self.groups:
             level = rng.random()
             values |= {name: low * (high / low) ** level for name, (low, high) in group.items()}

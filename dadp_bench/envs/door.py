@@ -18,6 +18,14 @@ class Door(Adroit):
     stock_id = "gymnasium_robotics:AdroitHandDoor-v1"
     model_file = "adroit_door.xml"
     action_size = 28
+    observation_text = (
+        "27 joints of arm and hand, latch, hinge angle h, palm, handle, palm - handle, "
+        "and 1 if h > 1 or else -1"
+    )
+    reward_text = (
+        "-0.1 dist(palm, handle) - 0.1 (h - 1.57)² - 0.00001 Σ(joint speed)², plus 2, 8 and 10 as "
+        "h passes 0.2, 1 and 1.35. `at_goal` is h ≥ 1.35"
+    )
 
     def furnish(self, spec: mujoco.MjSpec) -> None:
         spec.body("frame").mocap = True

@@ -21,6 +21,8 @@ class Hopper(Locomotion):
     step_seconds = 0.008
     control_cost = 0.001
     alive_bonus = 1.0
+    reward_text = "v + 1 while upright - 0.001 Σa²"
+    fall_text = "the height drops to 0.7 m, the pitch reaches ±0.2 rad, or a velocity ±100"
     parameters = (
         Parameter("thigh_damping", "of the hip", "N m s", 0.949, 0, 100),
         Parameter("leg_damping", "of the knee", "N m s", 0.949, 0, 100),

@@ -21,6 +21,7 @@ class Locomotion(Task):
     hidden_positions = 1
     """Leading positions left out of the observation: the place on the floor. Height comes next."""
     reset_noise = 0.005
+    observation_text = "positions without the place on the floor, then unclipped velocities"
 
     def stock_spec(self) -> mujoco.MjSpec:
         path = Path(installed_file("gymnasium", f"envs/mujoco/assets/{self.model_file}"))

@@ -25,7 +25,7 @@ def scored_task(typed: str) -> str:
     if task not in SCORED_TASKS:
         raise InputError(
             f"{task} has environments but no experts or references yet. Choose "
-            f"{' or '.join(SCORED_TASKS)}, or get raw returns on your own bodies with `eval --domains`."
+            f"{' or '.join(SCORED_TASKS)}, or get raw returns with `eval --domains`."
         )
     return task
 

@@ -19,6 +19,12 @@ class Relocate(Adroit):
     stock_id = "gymnasium_robotics:AdroitHandRelocate-v1"
     model_file = "adroit_relocate.xml"
     action_size = 30
+    observation_text = "30 joints of arm and hand, palm - ball, palm - target, ball - target"
+    reward_text = (
+        "with d = dist(ball, target): -0.1 dist(palm, ball), plus 1 - 0.5 dist(palm, target) - "
+        "0.5 d while the ball is above 0.04 m, plus 10 if d < 0.1 and 20 more if d < 0.05. "
+        "`at_goal` is d < 0.1"
+    )
 
     def furnish(self, spec: mujoco.MjSpec) -> None:
         spec.geom("sphere").solref = [0.01, 1]  # ODRL's value.

@@ -68,6 +68,10 @@ class Task(ABC):
     action_size: int
     frame_skip: int
     camera: str
+    observation_text: str
+    reward_text: str
+    fall_text = ""
+    """These three describe the task in the generated reference."""
     state_fields: tuple[str, ...] = ("qpos", "qvel")
     """The MjData fields that, flattened in this order, make a state."""
     derived_fields: tuple[str, ...] = ()

@@ -54,7 +54,7 @@ class ExpertAgent(PrivilegedAgent):
     """The agent `expert`: each body's own specialist or, for a custom body, the nearest one."""
 
     def __init__(self, task: TaskInfo, weights: Weights | None = None) -> None:
-        """`weights` replaces the shipped stack, by one for all scored domains or by a single one."""
+        """`weights` replaces the shipped stack: by another stack, or by a single specialist."""
         suite: Suite = get_suite(task.name)
         stacked = shipped_weights(task.name) if weights is None else weights
         self._stack = {name: value.astype(np.float32) for name, value in stacked.items()}

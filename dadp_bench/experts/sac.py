@@ -49,7 +49,11 @@ class Sac:
 
     def arrays(self) -> dict[str, np.ndarray]:
         """All that training changes, as live arrays: write into them to restore a run."""
-        arrays = {"mean": self.mean, "scale": self.scale, "log_temperature": self.log_temperature}
+        arrays: dict[str, np.ndarray] = {
+            "mean": self.mean,
+            "scale": self.scale,
+            "log_temperature": self.log_temperature,
+        }
         for index, network in enumerate((self.actor, self.average, *self.critics, *self.targets)):
             arrays[f"weights{index}"] = network.weights
         for index, adam in enumerate(
@@ -92,7 +96,7 @@ class Sac:
         if with_actor:
             gradient, entropy = self.actor_gradient(features)
             self._actor_adam.descend(gradient, rate)
-            self._temperature_adam.descend(np.float32([entropy + self._action_size]), rate)
+            self._temperature_adam.descend(np.array([entropy + self._action_size]), rate)
             self.average.follow(self.actor, AVERAGE_RATE)
             for target, critic in zip(self.targets, self.critics, strict=True):
                 target.follow(critic, 2 * TARGET_RATE)

@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from statistics import fmean, stdev
 from typing import Any
 
@@ -57,7 +58,7 @@ def _cells(table: Table, escape: Callable[[str], str]) -> tuple[list[list[str]],
     measures = ["return", "normalized"] if table.view.measure == "normalized" else ["mastery"]
     columns = [(task, measure) for task in SCORED_TASKS for measure in measures]
     ranked = [row.entry for row in table.rows if row.rank]
-    chances = [f"{table.chance(*pair):.2f}" for pair in zip(ranked, ranked[1:], strict=False)]
+    chances = [f"{table.chance(*pair):.2f}" for pair in pairwise(ranked)]
     lines = [
         [
             str(row.rank or "-"),

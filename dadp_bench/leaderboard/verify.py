@@ -32,7 +32,7 @@ def check_entry(result: Result) -> None:
     """What a leaderboard entry needs beyond being a sound result."""
     if result.protocol not in LEADERBOARD_PROTOCOLS:
         raise VerificationError(
-            f"A {result.protocol} run cannot enter the leaderboard. Evaluate with --protocol standard."
+            f"A {result.protocol} run cannot enter the leaderboard. Use --protocol standard."
         )
     if result.custom_domains:
         raise VerificationError(
@@ -46,8 +46,9 @@ def _check_versions(result: Result) -> None:
     theirs, ours = result.versions, current_versions()
     if (theirs.suite, theirs.mujoco) != (ours.suite, ours.mujoco):
         raise VerificationError(
-            f"It was scored with suite {theirs.suite} and MuJoCo {theirs.mujoco}, but this is suite "
-            f"{ours.suite} with MuJoCo {ours.mujoco}. Use dadp-bench {theirs.package}, or evaluate again."
+            f"It was scored with suite {theirs.suite} and MuJoCo {theirs.mujoco}, but this is "
+            f"suite {ours.suite} with MuJoCo {ours.mujoco}. Use dadp-bench {theirs.package}, or "
+            "evaluate again."
         )
 
 

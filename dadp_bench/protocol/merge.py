@@ -18,7 +18,7 @@ SHARED = {
 
 
 def merge_results(results: Sequence[Result]) -> Result:
-    """One result with the episodes of all. They must differ only in task, split or training seed."""
+    """One result with the episodes of all. They may differ in task, split or training seed."""
     for label, value_of in SHARED.items():
         values = sorted({str(value_of(result)) for result in results})
         if len(values) > 1:
@@ -32,8 +32,8 @@ def merge_results(results: Sequence[Result]) -> Result:
         for task, split, seed in {(row.task, row.split, row.train_seed) for row in result.episodes}:
             if (task, split, seed) in seen:
                 raise InputError(
-                    f"{task} {split} is scored twice for training seed {seed}. Leave one out or, if "
-                    "they are different training runs, number them with `eval --train-seed N`."
+                    f"{task} {split} is scored twice for training seed {seed}. Leave one out or, "
+                    "if they are different training runs, number them with `eval --train-seed N`."
                 )
             seen.add((task, split, seed))
         for run in result.runs:
@@ -51,7 +51,8 @@ def merge_results(results: Sequence[Result]) -> Result:
         missing = {seed for name, seed in runs if name == task} - set(by_seed(group))
         if missing:
             raise InputError(
-                f"{task} {split} lacks training seed {min(missing)}. Score every seed on the same splits."
+                f"{task} {split} lacks training seed {min(missing)}. "
+                "Score every seed on the same splits."
             )
     merged = {
         "submission": None,

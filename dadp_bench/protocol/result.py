@@ -177,7 +177,7 @@ def load_result(path: str | Path) -> Result:
         or content.count(b",") > MAX_COMMAS
     ):
         raise InputError(
-            f"{path} is past the limit of {MAX_CONTAINERS} lists and objects or {MAX_COMMAS} values."
+            f"{path} is past the limit of {MAX_CONTAINERS} containers or {MAX_COMMAS} values."
         )
     try:
         return Result.model_validate_json(content.decode("utf-8-sig"))

@@ -68,7 +68,9 @@ def whole_evaluation(task: str, threads: int, rounds: int) -> Iterator[Compariso
     # The pieces leave out each episode's last few steps.
     scale = sum(len(episode.actions) for episode in episodes) / (len(pieces) * STEPS)
     command = f"-m dadp_bench eval --agent dadp --task {task} --threads {threads}".split()
-    whole, bare = interleave([partial(_python, *command), bare_physics(pieces, threads)], rounds)
+    whole, bare = interleave(
+        [partial(_python, *command), bare_physics(pieces, STEPS, threads)], rounds
+    )
     physics = [seconds * scale for seconds in bare]
     yield Comparison(
         "seconds for eval --agent dadp", whole, "its physics alone", physics, at_most=2

@@ -9,8 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dadp_bench.envs.domains import get_suite
 from dadp_bench.envs.vector import DomainVectorEnv
 from dadp_bench.experts.measure import outcomes
-from dadp_bench.plugins import make_agent
-from dadp_bench.speed.simulation import SLOTS, STEPS, random_actions, step_through
+from dadp_bench.speed.simulation import SLOTS, STEPS, best_player, random_actions, step_through
 from dadp_bench.speed.timing import Comparison
 
 GROWTH = 10
@@ -25,7 +24,7 @@ def _slots(task: str, threads: int, factor: int) -> None:
 
 
 def _episodes(task: str, threads: int, factor: int) -> None:
-    outcomes(make_agent("expert", task), get_suite(task).splits["IID"], factor, "speed", threads)
+    outcomes(best_player(task), get_suite(task).splits["IID"], factor, "speed", threads)
 
 
 def _cost(work: Callable[..., None], *arguments: object) -> tuple[float, float]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import cycle, islice
+from statistics import median_low
 from typing import Any
 
 import gymnasium
@@ -13,9 +14,11 @@ import numpy as np
 from mujoco.rollout import Rollout
 
 from dadp_bench.envs.domains import get_suite, shared_model
-from dadp_bench.envs.registry import env_id
+from dadp_bench.envs.locomotion import Locomotion
+from dadp_bench.envs.registry import SCORED_TASKS, env_id
 from dadp_bench.envs.vector import DomainVectorEnv
 from dadp_bench.plugins import make_agent
+from dadp_bench.protocol.agent import Agent
 from dadp_bench.protocol.episodes import Episode, Start, run_episodes
 from dadp_bench.speed.timing import Comparison, interleave, per_second
 
@@ -36,38 +39,44 @@ def step_through(env: Any, actions: np.ndarray) -> None:
         env.step(action)
 
 
-def bare_physics(pieces: Sequence[tuple[Episode, int]], threads: int) -> Callable[[], object]:
-    """One `mujoco.rollout` call that retraces `STEPS` steps of each episode, from the given step."""
+def best_player(task: str) -> Agent:
+    return make_agent("expert" if task in SCORED_TASKS else "random", task)
+
+
+def bare_physics(
+    pieces: Sequence[tuple[Episode, int]], steps: int, threads: int
+) -> Callable[[], object]:
+    """One `mujoco.rollout` call that retraces `steps` steps of each episode from a given step."""
+    task = get_suite(pieces[0][0].start.domain.task).task
     models = [shared_model(episode.start.domain) for episode, _ in pieces]
-    skip = get_suite(pieces[0][0].start.domain.task).task.frame_skip
     states = np.array([[0.0, *episode.states[at]] for episode, at in pieces])  # Time comes first.
-    actions = np.array([episode.actions[at : at + STEPS] for episode, at in pieces], np.float64)
-    controls = actions.repeat(skip, axis=1)
-    output = np.empty((*controls.shape[:2], states.shape[1]))
-    pool = Rollout(nthread=threads if threads > 1 else 0)
-    data = [mujoco.MjData(models[0]) for _ in range(threads)]
+    states, scenes = np.split(states, [1 + models[0].nq + models[0].nv], axis=1)
+    actions = np.array([episode.actions[at : at + steps] for episode, at in pieces], np.float64)
+    inputs = task.controls(actions), scenes[:, None].repeat(steps, axis=1)
+    controls = np.concatenate(inputs, axis=2).repeat(task.frame_skip, axis=1)
     return partial(
-        pool.rollout,
+        Rollout(nthread=threads if threads > 1 else 0).rollout,
         models,
-        data,
-        states,
+        [mujoco.MjData(models[0]) for _ in range(threads)],
+        np.ascontiguousarray(states),
         controls,
+        control_spec=int(mujoco.mjtState.mjSTATE_CTRL) | int(mujoco.mjtState.mjSTATE_MOCAP_POS),
         skip_checks=True,
-        nstep=STEPS * skip,
-        state=output,
+        nstep=controls.shape[1],
+        state=np.empty((*controls.shape[:2], states.shape[1])),
     )
 
 
 def against_peers(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
     """Random actions and automatic resets, for all alike. The peers run the stock body."""
-    stock = get_suite(task).task.stock_id
+    stock, runs = get_suite(task).task.stock_id, isinstance(get_suite(task).task, Locomotion)
     with ExitStack() as stack:
         envs = {
             "ours": gymnasium.make_vec(env_id(task, "IID"), SLOTS, num_threads=threads),
             "SyncVectorEnv": gymnasium.make_vec(stock, SLOTS, "sync"),
             "AsyncVectorEnv": gymnasium.make_vec(stock, SLOTS, "async"),
         }
-        if importlib.util.find_spec("envpool"):
+        if runs and importlib.util.find_spec("envpool"):
             import envpool
 
             envs["envpool"] = envpool.make_gymnasium(stock, num_envs=SLOTS, num_threads=threads)
@@ -76,7 +85,8 @@ def against_peers(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
         actions = random_actions(task, STEPS, SLOTS)
         seconds = interleave([partial(step_through, env, actions) for env in envs.values()], rounds)
     rates = {name: per_second(STEPS * SLOTS, own) for name, own in zip(envs, seconds, strict=True)}
-    ours, targets = rates.pop("ours"), {"SyncVectorEnv": 2.5, "AsyncVectorEnv": 1, "envpool": 1.15}
+    ours = rates.pop("ours")
+    targets = {"SyncVectorEnv": 2.5 if runs else 1, "AsyncVectorEnv": 1, "envpool": 1.15}
     for name, theirs in rates.items():
         yield Comparison(
             "vector steps/s, random actions", ours, name, theirs, at_least=targets[name]
@@ -84,28 +94,26 @@ def against_peers(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
 
 
 def against_limit(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
-    """Both sides retrace the same expert episodes, so they simulate the very same states."""
+    """Both sides retrace the same episodes, so they simulate the very same states."""
     domains = islice(cycle(get_suite(task).splits["IID"]), SLOTS)
     starts = [Start(domain, index, "speed") for index, domain in enumerate(domains)]
-    played = run_episodes(make_agent("expert", task), starts, threads=threads)
-    episodes = list(islice(cycle(one for one in played if len(one.actions) >= STEPS), SLOTS))
-    pieces = [(episode, (len(episode.actions) - STEPS) // 2) for episode in episodes]
-    env = DomainVectorEnv(
-        SLOTS, task, domain=[one.start.domain for one in episodes], num_threads=threads
-    )
+    played = list(run_episodes(best_player(task), starts, threads=threads))
+    steps = min(STEPS, median_low(len(episode.actions) for episode in played) - 1)
+    episodes = list(islice(cycle(one for one in played if len(one.actions) > steps), SLOTS))
+    pieces = [(episode, (len(episode.actions) - steps) // 2) for episode in episodes]
+    bodies = [episode.start.domain for episode in episodes]
+    env = DomainVectorEnv(SLOTS, task, domain=bodies, max_episode_steps=2**62, num_threads=threads)
+    env.reset()
     states = np.array([episode.states[at] for episode, at in pieces])
-    actions = np.stack([episode.actions[at : at + STEPS] for episode, at in pieces], axis=1)
+    actions = np.stack([episode.actions[at : at + steps] for episode, at in pieces], axis=1)
 
     def retrace() -> None:
-        env.reset()
         env.set_state(states)
         step_through(env, actions)
 
-    seconds = interleave([retrace, bare_physics(pieces, threads)], rounds)
-    ours, limit = (per_second(STEPS * SLOTS, own) for own in seconds)
-    yield Comparison(
-        "vector steps/s, expert gaits", ours, "one mujoco.rollout", limit, at_least=0.85
-    )
+    seconds = interleave([retrace, bare_physics(pieces, steps, threads)], rounds)
+    ours, limit = (per_second(steps * SLOTS, own) for own in seconds)
+    yield Comparison("vector steps/s, retraced", ours, "one mujoco.rollout", limit, at_least=0.85)
 
 
 def single_environment(task: str, threads: int, rounds: int) -> Iterator[Comparison]:

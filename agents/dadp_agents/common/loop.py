@@ -71,7 +71,7 @@ class Trainer:
         self._objective, self._seed = objective, seed
         self._state_path = folder / f"{objective.name}.state.safetensors"
         self._curve_path = folder / f"{objective.name}.csv"
-        self._weights = list(objective.module.parameters())
+        self._weights: list[Tensor] = list(objective.module.parameters())
         self._averages = [weight.detach().clone() for weight in self._weights]
         self._optimiser = torch.optim.AdamW(
             self._weights, weight_decay=objective.training.weight_decay, fused=True
@@ -137,7 +137,7 @@ class Trainer:
         return {"update": updates.stop, "seconds": seconds, "fetch_seconds": fetch_seconds} | means
 
     def _save(self) -> None:
-        tensors = {}
+        tensors: dict[str, Tensor] = {}
         for index, (weight, average) in enumerate(zip(self._weights, self._averages, strict=True)):
             parts = {"weight": weight, "average": average} | self._optimiser.state[weight]
             tensors |= {f"{index}/{name}": part.detach().cpu() for name, part in parts.items()}

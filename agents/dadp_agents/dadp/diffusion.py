@@ -30,7 +30,7 @@ def schedule(t: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def diffuse(clean: Tensor, bias: Tensor, t: Tensor, noise: Tensor) -> tuple[Tensor, Tensor]:
-    """The noisy sample of Eq. 9 and the composite target of Eq. 13. Shapes: t (B, 1), others (B, U)."""
+    """Eq. 9's noisy sample and Eq. 13's composite target. Shapes: t (B, 1), others (B, U)."""
     alpha, sigma = schedule(t)
     composite = (1 - alpha) * bias + sigma * noise
     return alpha * clean + composite, composite

@@ -77,7 +77,7 @@ class LaggedPrediction(nn.Module):
         self.register_buffer("change_scale", change_scale.clone())
 
     def losses(self, context: Tensor, transition: Tensor) -> dict[str, Tensor]:
-        """Algorithm 1's cross-prediction loss. Shapes: context (B, H, S + A), transition (B, 2, S + A)."""
+        """Algorithm 1's cross-prediction. context (B, H, S + A), transition (B, 2, S + A)."""
         config, z = self._config, self.encoder(context)
         state, action = transition[:, 0].split(self._sizes, dim=1)
         outcome = transition[:, 1, : self._sizes[0]]
@@ -101,7 +101,7 @@ class LaggedPairs:
         ]
         groups = [group[: math.ceil(config.train_ratio * len(group))] for group in groups]
         self._episodes = np.concatenate(groups)  # Those that train, domain by domain.
-        # For each episode: its place in that list, where its domain begins there, and how many it has.
+        # For each episode: its place in that list, and its domain's first place and count there.
         self._place, self._begin, self._count = np.zeros((3, len(windows.lengths)), np.int64)
         self._place[self._episodes] = np.arange(len(self._episodes))
         for group in groups:

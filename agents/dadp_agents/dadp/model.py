@@ -32,7 +32,7 @@ class Dadp(nn.Module):
         self.register_buffer("loss_weights", weights / weights.mean(), persistent=False)
 
     def generated(self, future: Tensor) -> Tensor:
-        """(B, U): the rows from the present on (B, horizon, S + A), less the present observation."""
+        """(B, U): the rows from the present on (B, horizon, S + A), less the known observation."""
         return future.flatten(1)[:, self.sizes[0] :]
 
     def bias(self, z: Tensor) -> Tensor:
@@ -53,7 +53,7 @@ class Dadp(nn.Module):
         }
 
     def act(self, rows: Tensor, generator: torch.Generator) -> Tensor:
-        """Algorithm 1, "DADP Evaluation": actions (B, A) from history and present (B, H + 1, S + A)."""
+        """Algorithm 1, "DADP Evaluation": actions (B, A) from the rows (B, H + 1, S + A)."""
         policy, prepared = self.config.policy, self.denoiser.prepare(rows)
         bias = self.bias(self.encoder(rows[:, :-1]))
         x = diffusion.sample(

@@ -1,0 +1,51 @@
+"""The manual's examples run, and its generated parts are current."""
+
+import csv
+import re
+import runpy
+import shlex
+
+import pytest
+
+from dadp_bench.cli.main import make_parser
+from support import ROOT, python
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+def test_the_readmes_own_agent_is_scored(tmp_path):
+    assert "mastery" in python(blocks(ROOT / "README.md", "python")[0], cwd=tmp_path)
+
+
+def test_the_environment_and_dataset_examples_run(mini):
+    assert "friction" in python(blocks(ROOT / "docs/environments.md", "python")[0])
+    assert "(8000, 17)" in python(blocks(ROOT / "docs/datasets.md", "python")[0])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_parse_and_links_lead_somewhere(page):
+    for block in blocks(page, "sh"):
+        for command in re.findall(r"(?:^|&& )dadp-bench (.*)", block.replace("\\\n", ""), re.M):
+            assert make_parser().parse_args(shlex.split(command, comments=True)).run
+    for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists()
+
+
+def test_the_reference_page_is_generated_from_the_suite(capsys):
+    runpy.run_path(str(ROOT / "scripts/make_reference.py"), run_name="__main__")
+    assert capsys.readouterr().out == (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+
+
+def test_the_readmes_figures_are_the_leaderboards(cli):
+    flags = "--dir", ROOT / "leaderboard", "--format", "csv", "--table", "IID", "OOD", "Extrap"
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    rows = list(csv.DictReader(cli("leaderboard", "show", *flags)[1].splitlines()))
+    ours = [row for row in rows if row["file"] in ("dadp.json", "expert.json")]
+    assert len(ours) == 6
+    for row in ours:
+        assert f"{float(row['Walker2d_return']):,.0f}" in readme
+        assert f"{float(row['Walker2d_normalized']):.1f}" in readme
