@@ -15,7 +15,7 @@ from dadp_bench.experts.policy import expert_actions, shipped_weights
 from dadp_bench.experts.recipe import Stage, load_recipe
 from dadp_bench.experts.replay import NStepWindow, Replay
 from dadp_bench.experts.run import Run
-from dadp_bench.experts.sac import Sac
+from dadp_bench.experts.sac import NUDGE, Sac
 from dadp_bench.experts.transfer_report import save_transfer, transfer_table
 from support import evaluate
 
@@ -84,6 +84,16 @@ def test_the_actors_gradient_is_that_of_the_sac_objective():
     assert entropy == pytest.approx(-log_density.mean().item(), abs=1e-4)
 
 
+def test_the_smoothness_penaltys_gradient_is_autograds():
+    rng = np.random.default_rng(0)
+    sac, features = Sac(4, 3, np.zeros((1, 2)), rng), rng.standard_normal((8, 6), np.float32)
+    sac.rng, actor = np.random.default_rng(5), Autograd(sac.actor)
+    nudged = features + NUDGE * np.random.default_rng(5).standard_normal((8, 6), np.float32)
+    here, there = (actor(torch.tensor(inputs))[:, :3].tanh() for inputs in (features, nudged))
+    (here - there).square().sum(dim=1).mean().backward()
+    np.testing.assert_allclose(sac.roughness_gradient(features), actor.gradient(), atol=1e-7)
+
+
 def test_sac_finds_each_bodys_best_action_and_exports_it():
     rng, best = np.random.default_rng(0), np.float32([-0.5, 0.6])
     sac, zeros = Sac(1, 1, np.array([[-1.0], [1.0]]), rng), np.zeros((64, 1), np.float32)
@@ -130,8 +140,8 @@ def test_a_run_resumes_and_a_child_inherits_its_bodies_rows(tmp_path):
 
 def test_the_pipeline_writes_a_specialist_and_references_for_every_domain(cli, tmp_path):
     recipe = load_recipe("Walker2d").model_dump() | {
-        "families": [STAGE, STAGE],
-        "branch": STAGE,
+        "family": [STAGE, STAGE | {"draft": True}],
+        "branch": [STAGE, STAGE],
         "specialist": STAGE | {"slots": 2},
         "max_rounds": 1,
         "selection_episodes": 1,

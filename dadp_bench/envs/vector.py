@@ -167,8 +167,11 @@ class DomainVectorEnv(VectorEnv):
         for camera in self._cameras:
             camera.close()
 
+    def _model(self, domain: Domain) -> mujoco.MjModel:
+        return shared_model(domain)
+
     def _open_batch(self) -> None:
-        self._models: list[mujoco.MjModel] = [shared_model(domain) for domain in self._domains]
+        self._models: list[mujoco.MjModel] = [self._model(domain) for domain in self._domains]
         self._batch = Batch(self._models[0], self.num_envs, self._threads)
         self._batch.set_models(self._models)
         self._bodies_changed = False
@@ -190,7 +193,7 @@ class DomainVectorEnv(VectorEnv):
             rng = self._rngs[slot] = seeding.np_random(seed)[0]
         domain = domain or self._fixed[slot] or self._suite.draw(self.split, rng)
         if domain is not self._domains[slot]:
-            self._domains[slot], self._models[slot] = domain, shared_model(domain)
+            self._domains[slot], self._models[slot] = domain, self._model(domain)
             self._bodies_changed = True
         self.task.write_state(self._sim, self.task.start(self._models[slot], rng), slot)
         self._indices[slot], self._steps[slot], self._running[slot] = domain.index, 0, True

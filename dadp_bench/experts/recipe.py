@@ -31,17 +31,24 @@ class Stage(Settings):
     """Taken from every training reward, so that standing still for the alive bonus pays less."""
     disturbance: Rate = 0.0
     """Of Gaussian noise on the executed actions. The learner is not told, so it keeps a margin."""
+    calm: Rate = 0.0
+    """The share of slots spared the disturbance. They reach the top speeds met in evaluation."""
+    smoothness: Annotated[float, Field(ge=0)] = 0.0
+    """The weight of a penalty on how much the action changes when the inputs are nudged."""
+    draft: bool = False
+    """Whether to train on cheaper physics. A later stage must then adapt to the true physics."""
 
 
 class Recipe(Settings):
-    """Families on all bodies, then branches on similar bodies, then a specialist a body."""
+    """A family on all bodies, then branches on similar bodies, then a specialist a body."""
 
-    families: Annotated[list[Stage], Field(min_length=1)]
-    """Independent runs from scratch. Each branch starts from the one that suits its bodies best."""
+    family: Annotated[list[Stage], Field(min_length=1)]
+    """Stages that one policy for all bodies goes through in turn, from scratch."""
     branch_by: str
     branch_edges: list[float]
     """Values of the parameter `branch_by` that divide the bodies into branches."""
-    branch: Stage
+    branch: Annotated[list[Stage], Field(min_length=1)]
+    """Stages that each branch goes through in turn."""
     specialist: Stage
     """One round. A body gets more rounds until one of them passes the selection."""
     max_rounds: Count

@@ -13,6 +13,7 @@ from safetensors.numpy import save_file
 
 from dadp_bench.envs.domains import Suite, get_suite
 from dadp_bench.envs.vector import DomainVectorEnv
+from dadp_bench.experts.draft import DraftVectorEnv
 from dadp_bench.experts.recipe import Stage
 from dadp_bench.experts.replay import NStepWindow, Replay
 from dadp_bench.experts.sac import Sac
@@ -82,7 +83,7 @@ class Run:
         stage, suite = self.stage, self.suite
         rng = self.sac.rng = np.random.default_rng([self._seed, self.step])
         bodies = np.resize(self.bodies, stage.slots)
-        env = DomainVectorEnv(
+        env = (DraftVectorEnv if stage.draft else DomainVectorEnv)(
             stage.slots,
             suite.task.name,
             domain=[suite.scored[body] for body in bodies],
@@ -91,13 +92,16 @@ class Run:
         )
         observation, _ = env.reset(seed=int(rng.integers(2**31)))
         window = NStepWindow(N_STEP, stage.discount, bodies)
+        disturbances = (
+            stage.disturbance * (np.arange(stage.slots) >= stage.calm * stage.slots)[:, None]
+        )
         returns, saved_at = np.zeros(stage.slots), time.monotonic()
         while self.step < stage.steps:
             if self._from_scratch and self.step < RANDOM_STEPS:
                 action = rng.uniform(-1, 1, (stage.slots, suite.task.action_size))
             else:
                 action = self.sac.sample(self.sac.features(observation, bodies)).action
-            executed = action + rng.normal(0, stage.disturbance, action.shape)
+            executed = action + rng.normal(0, disturbances, action.shape)
             simulating = physics.submit(env.step, executed)  # On a spare core, if there is one.
             if len(self.replay) >= min(WARM_ROWS, stage.capacity):
                 self._learn(rng)
@@ -131,4 +135,5 @@ class Run:
         cuts = np.cumsum(self.replay.widths[:-1])
         for update in range(stage.updates):
             batch = np.split(self.replay.sample(BATCH, rng), cuts, axis=1)
-            sac.update(batch, rate, with_actor=(self.step * stage.updates + update) % 2 == 0)
+            with_actor = (self.step * stage.updates + update) % 2 == 0
+            sac.update(batch, rate, with_actor, stage.smoothness)

@@ -11,6 +11,8 @@ from dadp_bench.experts.network import Adam, Network
 ACTOR_WIDTHS = 128, 128
 CRITIC_WIDTHS = 256, 128
 TARGET_RATE = 0.02
+NUDGE = 0.12
+"""In standard deviations of each input, for the smoothness penalty."""
 AVERAGE_RATE = 0.01
 """Of the running average of the actor's weights, which is the policy that gets shipped."""
 
@@ -82,7 +84,9 @@ class Sac:
         self.mean += rate * (observations.mean(axis=0) - self.mean)
         self.scale += rate * (observations.std(axis=0) + 0.01 - self.scale)
 
-    def update(self, batch: Sequence[np.ndarray], rate: float, with_actor: bool) -> None:
+    def update(
+        self, batch: Sequence[np.ndarray], rate: float, with_actor: bool, smoothness: float = 0
+    ) -> None:
         observation, action, reward, bootstrap, later, body = batch
         body = body[:, 0].astype(int)
         features, later = self.features(observation, body), self.features(later, body)
@@ -95,6 +99,9 @@ class Sac:
             adam.descend(critic.backward(2 * (critic(pair) - goal) / len(goal)), rate)
         if with_actor:
             gradient, entropy = self.actor_gradient(features)
+            if smoothness:
+                gradient = gradient.copy()  # The next backward pass reuses its memory.
+                gradient += smoothness * self.roughness_gradient(features[: len(features) // 2])
             self._actor_adam.descend(gradient, rate)
             self._temperature_adam.descend(np.array([entropy + self._action_size]), rate)
             self.average.follow(self.actor, AVERAGE_RATE)
@@ -115,6 +122,16 @@ class Sac:
         by_spread = (by_mean * offset - temperature) * (1 - squashed_spread * squashed_spread)
         slope = np.concatenate((by_mean, by_spread), axis=1) / len(features)
         return self.actor.backward(slope), -float(log_density.mean())
+
+    def roughness_gradient(self, features: np.ndarray) -> np.ndarray:
+        """The gradient of the mean squared distance between the actions at nearby inputs."""
+        nudged = features + NUDGE * self.rng.standard_normal(features.shape, np.float32)
+        output = self.actor(np.concatenate((features, nudged)))
+        actions = np.tanh(output[:, : self._action_size])
+        gaps = actions - np.roll(actions, len(features), axis=0)
+        slope = np.zeros_like(output)
+        slope[:, : self._action_size] = 2 * gaps * (1 - actions * actions) / len(features)
+        return self.actor.backward(slope)
 
     def specialist(self, body: int) -> dict[str, np.ndarray]:
         """The averaged actor's deterministic policy for one body, as float16 shipped weights."""

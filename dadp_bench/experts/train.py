@@ -1,4 +1,4 @@
-"""Training every specialist of a task: families, then branches, then one run a body."""
+"""Training every specialist of a task: a family, then branches, then one run a body."""
 
 import bisect
 import json
@@ -19,7 +19,7 @@ from dadp_bench.envs.domains import get_suite
 from dadp_bench.envs.references import Reference, references_name
 from dadp_bench.errors import choose
 from dadp_bench.experts.measure import measure_references, outcomes, references_yaml
-from dadp_bench.experts.policy import ExpertAgent, Weights, stack, weights_name
+from dadp_bench.experts.policy import ExpertAgent, stack, weights_name
 from dadp_bench.experts.recipe import Recipe, Stage
 from dadp_bench.experts.run import Run, load_sac
 from dadp_bench.files import atomic_path, exclusive, write_text
@@ -47,16 +47,13 @@ class Pipeline:
             members.setdefault(branch, []).append(body)
         return [members[branch] for branch in sorted(members)]
 
-    def train_family(self, family: int) -> None:
+    def train_family(self, _: int) -> None:
         bodies = list(range(len(get_suite(self.task).scored)))
-        self._train(f"family-{family}", bodies, self.recipe.families[family], None)
+        self._train_stages("family", bodies, self.recipe.family, None)
 
     def train_branch(self, branch: int) -> None:
-        name, bodies = f"branch-{branch}", self.branches()[branch]
-        parents = [f"family-{family}" for family in range(len(self.recipe.families))]
-        if len(parents) > 1 and not self._path(name).exists():
-            parents.sort(key=lambda parent: -self._try(self._policies(parent), bodies, 2)[0])
-        self._train(name, bodies, self.recipe.branch, parents[0])
+        parent = f"family-{len(self.recipe.family) - 1}"
+        self._train_stages(f"branch-{branch}", self.branches()[branch], self.recipe.branch, parent)
 
     def train_specialist(self, body: int) -> None:
         recipe, name = self.recipe, get_suite(self.task).scored[body].name
@@ -65,9 +62,9 @@ class Pipeline:
         branch = next(index for index, bodies in enumerate(self.branches()) if body in bodies)
         while len(rounds) < recipe.max_rounds and not any(map(self._passes, rounds)):
             run = f"{name}-round-{len(rounds)}"
-            parent = rounds[-1]["run"] if rounds else f"branch-{branch}"
+            parent = rounds[-1]["run"] if rounds else f"branch-{branch}-{len(recipe.branch) - 1}"
             self._train(run, [body], recipe.specialist, parent)
-            mean, survival = self._try(self._policies(run), [body], recipe.selection_episodes)
+            mean, survival = self._try(run, body)
             rounds.append({"run": run, "return": mean, "survival": survival})
             write_text(record, json.dumps(rounds, indent=1))
         best = max(rounds, key=lambda one: (self._passes(one), one["return"]))
@@ -83,16 +80,22 @@ class Pipeline:
     def _path(self, name: str) -> Path:
         return self.folder / f"{name}.safetensors"
 
-    def _policies(self, name: str) -> Weights:
-        sac = load_sac(self.task, self._path(name))
-        return stack([sac.specialist(body) for body in range(len(sac.bodies))])
-
-    def _try(self, weights: Weights, bodies: list[int], episodes: int) -> tuple[float, float]:
-        scored = get_suite(self.task).scored
-        agent = ExpertAgent(task_info(self.task), weights)
-        domains = [scored[body] for body in bodies]
-        returns, survived = outcomes(agent, domains, episodes, "selection", threads=1)
+    def _try(self, run: str, body: int) -> tuple[float, float]:
+        weights = load_sac(self.task, self._path(run)).specialist(body)
+        agent, domain = (
+            ExpertAgent(task_info(self.task), weights),
+            get_suite(self.task).scored[body],
+        )
+        episodes = self.recipe.selection_episodes
+        returns, survived = outcomes(agent, [domain], episodes, "selection", threads=1)
         return float(returns.mean()), float(survived.mean())
+
+    def _train_stages(
+        self, name: str, bodies: list[int], stages: list[Stage], parent: str | None
+    ) -> None:
+        for index, stage in enumerate(stages):
+            self._train(f"{name}-{index}", bodies, stage, parent)
+            parent = f"{name}-{index}"
 
     def _train(self, name: str, bodies: list[int], stage: Stage, parent: str | None) -> None:
         parent_path = self._path(parent) if parent else None
@@ -113,7 +116,7 @@ def train_experts(
     task = suite.task.name
     pipeline = Pipeline(task, recipe, out / task.lower())
     levels: list[tuple[str, Callable[[int], None], Sequence[int]]] = [
-        ("families", pipeline.train_family, range(len(recipe.families))),
+        ("family", pipeline.train_family, range(1)),
         ("branches", pipeline.train_branch, range(len(pipeline.branches()))),
         ("specialists", pipeline.train_specialist, range(len(suite.scored))),
     ]

@@ -28,8 +28,8 @@ class TransitionPool(nn.Module):
         """In training, the mean is over `kept` transitions drawn at random."""
         super().__init__()
         self.register_buffer("change_scale", change_scale.clone(), persistent=False)
-        self.code = mlp(row_size + len(change_scale), width, width, activation=nn.SiLU)
-        self.summary = mlp(width, width, outputs, activation=nn.SiLU)
+        self.code = mlp(row_size + len(change_scale), width, width)
+        self.summary = mlp(width, width, outputs)
         self._kept = kept
 
     def forward(self, rows: Tensor) -> Tensor:
@@ -41,4 +41,4 @@ class TransitionPool(nn.Module):
             before, after = before[:, drawn], after[:, drawn]
         change = (after - before[..., :size]) / self.change_scale
         codes = self.code(torch.cat((before, change), dim=2))
-        return self.summary(nn.functional.silu(codes).mean(dim=1))
+        return self.summary(codes.relu().mean(dim=1))

@@ -1,4 +1,4 @@
-"""The training loop: AdamW with a schedule, averaged weights, curves, and exact resumption."""
+"""The training loop: a schedule, averaged weights, curves, and exact resumption."""
 
 import json
 import math
@@ -15,6 +15,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
+from dadp_agents.common.soap import Soap
 from dadp_bench import Count, InputError, Settings, atomic_path, progress_bar
 
 BLOCK = 100
@@ -30,6 +31,7 @@ class Training(Settings):
     """Passes over the windows, if `updates` is not given."""
     updates: Count | None = None
     batch: Annotated[Count, Field(le=65_536)]
+    optimiser: Annotated[Literal["adamw", "soap"], AnyCase] = "adamw"
     learning_rate: Annotated[float, Field(gt=0, le=1)]
     decay: Annotated[Literal["none", "cosine", "linear"], AnyCase]
     warmup: Share = 0
@@ -73,8 +75,11 @@ class Trainer:
         self._curve_path = folder / f"{objective.name}.csv"
         self._weights: list[Tensor] = list(objective.module.parameters())
         self._averages = [weight.detach().clone() for weight in self._weights]
-        self._optimiser = torch.optim.AdamW(
-            self._weights, weight_decay=objective.training.weight_decay, fused=True
+        decay = objective.training.weight_decay
+        self._optimiser = (
+            Soap(self._weights, decay)
+            if objective.training.optimiser == "soap"
+            else torch.optim.AdamW(self._weights, weight_decay=decay, fused=True)
         )
         self._total = objective.training.length(objective.windows)
         self._curve: list[dict[str, float]] = []
@@ -152,14 +157,14 @@ class Trainer:
         try:
             with safe_open(self._state_path, "pt") as saved:
                 self._curve = json.loads(saved.metadata()["curve"])
-                moments = {}
+                moments: dict[int, dict[str, Tensor]] = {}
                 for index, weight in enumerate(self._weights):
                     weight.copy_(saved.get_tensor(f"{index}/weight"))
                     self._averages[index].copy_(saved.get_tensor(f"{index}/average"))
-                    moments[index] = {
-                        name: saved.get_tensor(f"{index}/{name}").clone()
-                        for name in ("step", "exp_avg", "exp_avg_sq")
-                    }
+                for key in list(saved.keys()):
+                    place, name = key.split("/")
+                    if name not in ("weight", "average"):
+                        moments.setdefault(int(place), {})[name] = saved.get_tensor(key).clone()
         except SafetensorError:
             raise InputError(f"{self._state_path} is damaged. Delete it to start again.") from None
         self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})

@@ -69,6 +69,8 @@ class PolicyConfig(Backbone):
     observation_noise: Weight = 0
     code_noise: Weight = 0
     action_noise: Weight = 0
+    code_dropout: Weight = 0
+    squash: Weight = 1
     early_share: Weight = 0
 
 

@@ -94,16 +94,14 @@ class MlpDenoiser(nn.Module):
             sum(sizes), change_scale, policy.history_width, code, policy.history_kept
         )
         self.embedding = nn.Linear(sizes[0] + code, width)
-        self.blocks = nn.ModuleList(
-            mlp(width, width, width, activation=nn.SiLU) for _ in range(policy.depth)
-        )
+        self.blocks = nn.ModuleList(mlp(width, width, width) for _ in range(policy.depth))
         self.modulations = nn.ModuleList(
             _zeroed(nn.Linear(code, 2 * width)) for _ in range(policy.depth)
         )
         self.trunk_output = nn.Linear(width, generated + head)
         self.time = nn.Linear(16, 2 * head)
         self.noisy = nn.Linear(generated, head, bias=False)
-        self.head = mlp(head, head, generated, activation=nn.SiLU)
+        self.head = mlp(head, head, generated)
 
     def prepare(self, rows: Tensor) -> Tensor:
         present = rows[:, -1, : self._state_size]
@@ -121,6 +119,10 @@ class MlpDenoiser(nn.Module):
         code = F.layer_norm(code, code.shape[1:])
         if self.training and policy.code_noise:
             code = code + policy.code_noise * torch.randn_like(code)
+        if policy.code_dropout >= 1:
+            code = 0 * code
+        elif self.training and policy.code_dropout:
+            code = code * (torch.rand(len(code), 1) > policy.code_dropout)
         hidden = self.embedding(torch.cat((present, code), dim=1))
         for block, modulation in zip(self.blocks, self.modulations, strict=True):
             hidden = hidden + block(_modulate(hidden, *modulation(code).chunk(2, dim=1)))
@@ -129,4 +131,7 @@ class MlpDenoiser(nn.Module):
     def forward(self, x: Tensor, t: Tensor, prepared: Tensor) -> Tensor:
         guess, features = prepared.split(self._split, dim=1)
         shift, scale = self.time(sinusoids(t, 16, 16, 1)).chunk(2, dim=1)
-        return guess + self.head(F.silu(torch.addcmul(features + shift, self.noisy(x), scale)))
+        out = guess + self.head(torch.addcmul(features + shift, self.noisy(x), scale).relu())
+        if self._policy.squash:
+            out = torch.cat((out[:, :6].tanh(), out[:, 6:]), dim=1)
+        return out

@@ -35,11 +35,12 @@ compact:
     training: {updates: 12000, batch: 128, learning_rate: 3e-3, decay: linear, warmup: 0.02}
   policy:
     backbone: mlp
-    width: 256
+    width: 192
     depth: 2
+    head_width: 64
     guidance: 0.1
     steps: 5
     output: clean
-    action_weight: 20
+    action_weight: 100
     history_kept: 4
     training: {updates: 40000, batch: 256, learning_rate: 2e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}

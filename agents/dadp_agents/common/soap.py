@@ -1,0 +1,87 @@
+"""SOAP (Vyas et al., 2024): AdamW in the eigenbases of each weight matrix's gradient covariances.
+
+A deterministic expert's states lie in a thin tube, and its corrections show only across the tube,
+where the data hardly vary. AdamW alone learns those directions last.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import torch
+from torch import Tensor
+
+MOMENTUM = 0.95
+SQUARE_DECAY = 0.99
+COVARIANCE_DECAY = 0.95
+COVARIANCE_EVERY = 4
+BASES_EVERY = 40
+SIDES = "left", "right"
+
+
+class Soap(torch.optim.Optimizer):
+    """Parameters that are not matrices get plain AdamW."""
+
+    def __init__(self, weights: Iterable[Tensor], weight_decay: float = 0) -> None:
+        super().__init__(weights, {"lr": 0.0, "weight_decay": weight_decay})
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> Any:
+        (group,) = self.param_groups
+        weights = group["params"]
+        states = [self.state[weight] or self._start(weight) for weight in weights]
+        done = int(states[0]["step"])
+        gradients = []
+        for weight, state in zip(weights, states, strict=True):
+            gradient = weight.grad
+            if weight.ndim == 2:
+                if done % COVARIANCE_EVERY == 0:
+                    state["left"].addmm_(gradient, gradient.T, beta=COVARIANCE_DECAY)
+                    state["right"].addmm_(gradient.T, gradient, beta=COVARIANCE_DECAY)
+                if done % BASES_EVERY == BASES_EVERY // 2:
+                    _renew_bases(state)
+                gradient = state["left_basis"].T @ gradient @ state["right_basis"]
+            gradients.append(gradient)
+
+        steps, means, squares = (
+            [state[name] for state in states] for name in ("step", "exp_avg", "exp_avg_sq")
+        )
+        torch._foreach_add_(steps, 1)
+        torch._foreach_lerp_(means, gradients, 1 - MOMENTUM)
+        torch._foreach_mul_(squares, SQUARE_DECAY)
+        torch._foreach_addcmul_(squares, gradients, gradients, 1 - SQUARE_DECAY)
+        roots = torch._foreach_sqrt(squares)
+        torch._foreach_add_(roots, 1e-10)
+        size = group["lr"] * (1 - SQUARE_DECAY ** (done + 1)) ** 0.5 / (1 - MOMENTUM ** (done + 1))
+        kept = 1 - group["lr"] * group["weight_decay"]
+        for weight, state, move in zip(
+            weights, states, torch._foreach_div(means, roots), strict=True
+        ):
+            if weight.ndim == 2:
+                rotated = state["left_basis"] @ move
+                weight.addmm_(rotated, state["right_basis"].T, beta=kept, alpha=-size)
+            else:
+                weight.mul_(kept).sub_(move, alpha=size)
+
+    def _start(self, weight: Tensor) -> dict[str, Tensor]:
+        state = self.state[weight]
+        state["step"] = torch.zeros(())
+        state["exp_avg"], state["exp_avg_sq"] = torch.zeros_like(weight), torch.zeros_like(weight)
+        if weight.ndim == 2:
+            for side, size in zip(SIDES, weight.shape, strict=True):
+                state[side] = weight.new_zeros(size, size)
+                state[f"{side}_basis"] = torch.eye(size, device=weight.device)
+        return state
+
+
+def _renew_bases(state: dict[str, Tensor]) -> None:
+    """Move to the covariances' present eigenvectors, and carry Adam's moments along."""
+    turns = []
+    for side in SIDES:
+        # The loop reports a loss that is not finite. The eigensolver must not fail on it first.
+        basis = torch.linalg.eigh(state[side].nan_to_num().double()).eigenvectors
+        basis = basis.float().contiguous()
+        turns.append(basis.T @ state[f"{side}_basis"])
+        state[f"{side}_basis"] = basis
+    left, right = turns
+    state["exp_avg"] = left @ state["exp_avg"] @ right.T
+    state["exp_avg_sq"] = left.square() @ state["exp_avg_sq"] @ right.T.square()
