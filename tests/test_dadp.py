@@ -9,58 +9,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dadp_agents.common.history import History
+from dadp_agents.common.lag import LaggedPairs
 from dadp_agents.common.loop import Trainer
 from dadp_agents.common.windows import Windows
 from dadp_agents.dadp import diffusion
-from dadp_agents.dadp.agent import DadpAgent
-from dadp_agents.dadp.config import PRESETS, Config
-from dadp_agents.dadp.encoder import LaggedPairs, LaggedPrediction, encoder_objective
+from dadp_agents.dadp.agent import METHOD, DadpAgent
+from dadp_agents.dadp.encoder import LaggedPrediction, encoder_objective
 from dadp_agents.dadp.model import Dadp
 from dadp_agents.dadp.train import policy_objective
-from dadp_bench import FlatDataset, InputError, load_preset
-
-CPU = torch.device("cpu")
-GAINS = np.array([0.9, -0.3])
+from dadp_bench import InputError
+from toy import CPU, GAINS, explore, hold_at_a_half, toy_data
 
 
 def preset(name, **overrides):
-    return load_preset(Config, PRESETS, name, "Walker2d", overrides)
-
-
-def toy_data(policy, episodes=60, steps=20):
-    """A point that is pushed with a gain of either sign, and shaken."""
-    rng = np.random.default_rng(0)
-    domains = np.arange(episodes) % 2
-    states, actions = [rng.uniform(-1, 1, episodes)], []
-    for _ in range(steps):
-        actions.append(policy(states[-1], GAINS[domains], rng))
-        states.append(
-            0.5 * states[-1] + GAINS[domains] * actions[-1] + rng.normal(0, 0.05, episodes)
-        )
-    states, actions = (np.float32(part).T[..., None] for part in (states, actions))
-    unused = np.zeros(episodes * steps)
-    return FlatDataset(
-        id="toy",
-        observations=states[:, :-1].reshape(-1, 1),
-        actions=actions.reshape(-1, 1),
-        rewards=unused,
-        terminations=unused,
-        truncations=unused,
-        domains=domains.repeat(steps),
-        boundaries=steps * np.arange(episodes + 1),
-        final_observations=states[:, -1],
-        expert_actions=None,
-        domain_parameters=None,
-    )
-
-
-def explore(state, gain, rng):
-    return rng.uniform(-1, 1, len(state))
-
-
-def hold_at_a_half(state, gain, rng):
-    """The expert pushes in opposite directions on the two bodies."""
-    return 0.25 / gain + 0 * state
+    return METHOD.preset(name, "Walker2d", overrides)
 
 
 def test_the_schedule_is_the_cosine_schedule():
@@ -95,13 +57,17 @@ def test_the_sampler_is_eq_14_from_the_biased_prior(steps):
     def clean(x, t):
         return (x - composite(x, t)) / diffusion.schedule(t)[0].double()
 
+    def epsilon(x, t):
+        alpha, sigma = (part.double() for part in diffusion.schedule(t))
+        return (composite(x, t) - (1 - alpha) * bias) / sigma
+
     times, x = torch.linspace(1, 0, steps + 1), bias + noise
     alpha, sigma = (part.double() for part in diffusion.schedule(times))
     for k in range(steps):
         guess = composite(x, times[k])
         x = alpha[k + 1] / alpha[k] * (x - guess) + sigma[k + 1] / sigma[k] * guess
-    for network, predicts_clean in ((composite, False), (clean, True)):
-        found = diffusion.sample(network, bias, noise, steps, predicts_clean=predicts_clean)
+    for output, network in {"composite": composite, "clean": clean, "noise": epsilon}.items():
+        found = diffusion.sample(network, bias, noise, steps, output)
         torch.testing.assert_close(found, x, rtol=1e-4, atol=1e-4)
 
 
@@ -113,7 +79,7 @@ def test_the_exact_denoiser_of_a_gaussian_samples_that_gaussian():
         return mean + alpha * std**2 / (alpha**2 * std**2 + sigma**2) * (x - alpha * mean)
 
     noise = torch.randn(20_000, 1, generator=torch.Generator().manual_seed(0))
-    x = diffusion.sample(posterior_mean, torch.zeros_like(noise), noise, 200, predicts_clean=True)
+    x = diffusion.sample(posterior_mean, torch.zeros_like(noise), noise, 200, "clean")
     assert (x.mean(), x.std()) == (pytest.approx(mean, abs=0.01), pytest.approx(std, abs=0.01))
 
 
@@ -156,7 +122,7 @@ def test_acting_sees_the_windows_that_training_saw():
 @pytest.mark.parametrize("lag", [1, 4, 20, "inf"])
 def test_the_predicted_transition_lies_one_lag_after_the_context(lag):
     windows = Windows(toy_data(explore), 16, CPU)
-    pairs = LaggedPairs(windows, preset("compact", encoder={"lag": lag}).encoder)
+    pairs = LaggedPairs(windows, lag, 0.8)
     contexts, targets = pairs.draw(500, np.random.default_rng(0))
     source, target = windows.episode_of(contexts), windows.episode_of(targets)
     assert (windows.domains[source] == windows.domains[target]).all()
@@ -170,9 +136,7 @@ def test_the_predicted_transition_lies_one_lag_after_the_context(lag):
 
 def test_a_lag_longer_than_every_episode_is_refused():
     with pytest.raises(InputError, match="Lower the lag"):
-        LaggedPairs(
-            Windows(toy_data(explore), 16, CPU), preset("compact", encoder={"lag": 21}).encoder
-        )
+        LaggedPairs(Windows(toy_data(explore), 16, CPU), 21)
 
 
 def small(name, **policy):

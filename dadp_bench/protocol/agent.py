@@ -20,12 +20,15 @@ class TaskInfo:
     observation_space: Box
     action_space: Box
     horizon: int
+    parameters: tuple[str, ...] = ()
+    """The names of the quantities in which bodies can differ."""
 
 
 def task_info(task: str) -> TaskInfo:
     suite = get_suite(task)
     spaces = suite.task.observation_space(), suite.task.action_space()
-    return TaskInfo(suite.task.name, *spaces, suite.horizon)
+    names = tuple(parameter.name for parameter in suite.task.parameters)
+    return TaskInfo(suite.task.name, *spaces, suite.horizon, names)
 
 
 @runtime_checkable

@@ -6,51 +6,21 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import numpy as np
 import torch
-from pydantic import BeforeValidator, Field
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
+from dadp_agents.common.config import Training
 from dadp_agents.common.soap import Soap
-from dadp_bench import Count, InputError, Settings, atomic_path, progress_bar
+from dadp_bench import InputError, atomic_path, progress_bar
 
 BLOCK = 100
 """Updates between log lines. Generators are reseeded at each block, so a resumed run is exact."""
 SAVE_SECONDS = 30
-
-Share = Annotated[float, Field(ge=0, lt=1)]
-AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
-
-
-class Training(Settings):
-    epochs: Annotated[float, Field(gt=0)] = 1
-    """Passes over the windows, if `updates` is not given."""
-    updates: Count | None = None
-    batch: Annotated[Count, Field(le=65_536)]
-    optimiser: Annotated[Literal["adamw", "soap"], AnyCase] = "adamw"
-    learning_rate: Annotated[float, Field(gt=0, le=1)]
-    decay: Annotated[Literal["none", "cosine", "linear"], AnyCase]
-    warmup: Share = 0
-    """The share of updates over which the rate first rises."""
-    weight_decay: Share = 0
-    average: Share = 0
-    """The decay of the running average of weights that replaces them at the end. 0: none."""
-    bfloat16: bool = False
-    """Mixed precision. Faster only where the processor or GPU computes in bfloat16."""
-
-    def length(self, windows: int) -> int:
-        return self.updates or math.ceil(self.epochs * windows / self.batch)
-
-    def rate(self, update: int, total: int) -> float:
-        done = update / total
-        fall = {"none": 1, "linear": 1 - done, "cosine": (1 + math.cos(math.pi * done)) / 2}
-        return (
-            self.learning_rate * fall[self.decay] * min(1, (update + 1) / (self.warmup * total + 1))
-        )
 
 
 @dataclass(frozen=True)
@@ -61,9 +31,10 @@ class Objective:
     module: nn.Module
     training: Training
     windows: int
-    fetch: Callable[[np.random.Generator], tuple[Tensor, ...]]
+    fetch: Callable[[np.random.Generator], tuple[Any, ...]]
     losses: Callable[..., dict[str, Tensor]]
     """From what `fetch` returned. `loss` is minimised; all are logged."""
+    after_update: Callable[[], None] = lambda: None
 
 
 class Trainer:
@@ -125,7 +96,10 @@ class Trainer:
             self._optimiser.param_groups[0]["lr"] = training.rate(update, self._total)
             self._optimiser.zero_grad()
             losses["loss"].backward()
+            if training.clip:
+                nn.utils.clip_grad_norm_(self._weights, training.clip)
             self._optimiser.step()
+            objective.after_update()
             with torch.no_grad():
                 sums = {name: sums.get(name, 0) + loss for name, loss in losses.items()}
                 if training.average:

@@ -27,7 +27,7 @@ class Soap(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         (group,) = self.param_groups
-        weights = group["params"]
+        weights = [weight for weight in group["params"] if weight.grad is not None]
         states = [self.state[weight] or self._start(weight) for weight in weights]
         done = int(states[0]["step"])
         gradients = []

@@ -1,6 +1,7 @@
 """Training data as windows of consecutive (observation, action) rows."""
 
 import hashlib
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -48,18 +49,31 @@ class Windows:
             raise InputError(f"{data.id} has NaN or infinite observations or actions.")
         self.scaling = Scaling.of(data)
         self.domains = data.domains[data.boundaries[:-1]]  # (E,)
+        self.fell = data.terminations[data.boundaries[1:] - 1]  # (E,)
+        self.domain_parameters = data.domain_parameters
         self.firsts = data.boundaries[:-1] + (history + 1) * np.arange(len(self.lengths)) + history
         size = data.observations.shape[1]
         self.row_size = size + data.actions.shape[1]
         self.rows = np.zeros((self.firsts[-1] + self.lengths[-1] + 1, self.row_size), np.float32)
+        self.rewards = np.zeros(len(self.rows), np.float32)
         for episode, (first, length) in enumerate(zip(self.firsts, self.lengths, strict=True)):
             steps = slice(data.boundaries[episode], data.boundaries[episode + 1])
             self.rows[first - history : first, :size] = data.observations[steps.start]
             self.rows[first : first + length, :size] = data.observations[steps]
             self.rows[first : first + length, size:] = data.actions[steps]
+            self.rewards[first : first + length] = data.rewards[steps]
             self.rows[first + length, :size] = data.final_observations[episode]
         self.rows[:, :size] -= self.scaling.mean
         self.rows[:, :size] /= self.scaling.scale
+
+    @cached_property
+    def returns_to_go(self) -> np.ndarray:
+        """For each row, the sum of its episode's rewards from that row on."""
+        returns = np.zeros_like(self.rewards)
+        for first, length in zip(self.firsts, self.lengths, strict=True):
+            rows = slice(first - self.history, first + length)
+            returns[rows] = self.rewards[rows][::-1].cumsum(dtype=np.float64)[::-1]
+        return returns
 
     def digest(self) -> str:
         """Tells apart two datasets that were built under one id."""
@@ -83,8 +97,15 @@ class Windows:
     def episode_of(self, anchors: np.ndarray) -> np.ndarray:
         return self.firsts.searchsorted(anchors, side="right") - 1
 
+    def step_of(self, anchors: np.ndarray) -> np.ndarray:
+        """How many steps of its episode precede each anchor."""
+        return anchors - self.firsts[self.episode_of(anchors)]
+
+    def tensor(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(array).to(self.device)
+
     def take(self, anchors: np.ndarray, before: int, after: int) -> Tensor:
         """(B, before + after, row size): `before` rows of history, then `after` from the anchor."""
         flat = sliding_window_view(self.rows.reshape(-1), (before + after) * self.row_size)
         windows = flat[(anchors - before) * self.row_size]
-        return torch.from_numpy(windows).view(len(anchors), -1, self.row_size).to(self.device)
+        return self.tensor(windows).view(len(anchors), -1, self.row_size)

@@ -1,42 +1,18 @@
 """DADP's settings. `presets.yaml` gives their values."""
 
-from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field
 
-from dadp_agents.common.loop import AnyCase, Share, Training
-from dadp_bench import Count, Settings
+from dadp_agents.common.config import AnyCase, Backbone, Lag, Small, Weight, Width
+from dadp_bench import Settings
 
-PRESETS = Path(__file__).parent / "presets.yaml"
-Width = Annotated[Count, Field(le=4096)]
-Small = Annotated[Count, Field(le=256)]
-Weight = Annotated[float, Field(ge=0)]
-
-
-def _spell_infinity(value: Any) -> Any:
-    return "inf" if str(value).strip(" .").lower() in ("inf", "infinity", "∞") else value
-
-
-class Backbone(Settings):
-    width: Width
-    depth: Small = 1
-    heads: Small = 1
-    """Of attention."""
-    dropout: Share = 0
-    training: Training
-
-    @model_validator(mode="after")
-    def _heads_divide_width(self) -> Self:
-        if self.width % (2 * self.heads):
-            raise ValueError("width must be a multiple of twice the number of heads")
-        return self
+Output = Literal["composite", "noise", "clean"]
 
 
 class EncoderConfig(Backbone):
     backbone: Annotated[Literal["transformer", "pool"], AnyCase]
-    lag: Annotated[Count | Literal["inf"], BeforeValidator(_spell_infinity)] = "inf"
-    """Δt of Eq. 7. With "inf", the predicted transition is from another episode of the domain."""
+    lag: Lag = "inf"
     head_width: Width
     forward_weight: Weight = 1
     inverse_weight: Weight = 1
@@ -52,9 +28,9 @@ class PolicyConfig(Backbone):
     """λ: how far the representation shifts the prior."""
     steps: Small
     """Of the sampler."""
-    output: Annotated[Literal["composite", "clean"], AnyCase]
-    """What the network outputs and the loss compares: Eq. 13's composite term, or x0, from which
-    that term follows exactly."""
+    output: Annotated[Output, AnyCase]
+    """What the network outputs and the loss compares: Eq. 13's composite term, or the noise
+    (Eq. 12) or x0, from each of which that term follows exactly."""
     action_weight: Weight = 1
     """Of the executed action's error in the loss, against 1 for every other entry."""
     head_width: Width = 128
@@ -79,5 +55,6 @@ class Config(Settings):
     """H: rows of the past in a window."""
     horizon: Small
     """Rows from the present on, which the policy generates."""
-    encoder: EncoderConfig
+    encoder: EncoderConfig | None = None
+    """Without one, z is 0."""
     policy: PolicyConfig

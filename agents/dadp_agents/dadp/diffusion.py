@@ -12,6 +12,8 @@ from itertools import pairwise
 import torch
 from torch import Tensor
 
+from dadp_agents.dadp.config import Output
+
 COSINE_OFFSET = 0.008
 LAST_ANGLE = 0.9946
 """Where the cosine schedule stops, so that alpha(1) is 0.0084, not the 0 that Eq. 14 divides by."""
@@ -41,17 +43,19 @@ def sample(
     bias: Tensor,
     noise: Tensor,
     steps: int,
-    *,
-    predicts_clean: bool,
+    output: Output,
 ) -> Tensor:
     """Eq. 14 from the biased prior down to t = 0. `predict(x, t)` is the network; t is (1, 1)."""
     times = torch.linspace(1, 0, steps + 1, device=bias.device)
     levels = zip(times.view(-1, 1, 1), *(part.tolist() for part in schedule(times)), strict=True)
     x = bias + noise
     for (t, alpha, sigma), (_, next_alpha, next_sigma) in pairwise(levels):
-        output = predict(x, t)
+        guess = predict(x, t)
         # x = alpha * clean + composite (Eq. 13), so either of the two gives the other.
-        clean = output if predicts_clean else (x - output) / alpha
-        composite = x - alpha * output if predicts_clean else output
+        if output == "clean":
+            clean, composite = guess, x - alpha * guess
+        else:
+            composite = guess if output == "composite" else (1 - alpha) * bias + sigma * guess
+            clean = (x - composite) / alpha
         x = next_alpha * clean + next_sigma / sigma * composite
     return x

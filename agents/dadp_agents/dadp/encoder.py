@@ -1,12 +1,11 @@
 """The context encoder, and the lagged dynamical prediction that trains it (Section 4.1)."""
 
-import math
-
 import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from dadp_agents.common.lag import LaggedPairs
 from dadp_agents.common.layers import TransitionPool, mlp
 from dadp_agents.common.loop import Objective
 from dadp_agents.common.windows import Windows
@@ -44,10 +43,17 @@ class TransformerBackbone(nn.Module):
         return self.output(pooled[:, 0])
 
 
+class NoEncoder(nn.Module):
+    def forward(self, rows: Tensor) -> Tensor:
+        return torch.zeros_like(rows[:, 0])
+
+
 def make_encoder(
-    config: EncoderConfig, history: int, sizes: tuple[int, int], change_scale: Tensor
+    config: EncoderConfig | None, history: int, sizes: tuple[int, int], change_scale: Tensor
 ) -> nn.Module:
     """E of Eq. 7: z (B, S + A) from the history (B, H, S + A)."""
+    if config is None:
+        return NoEncoder()
     size = sum(sizes)
     backbone = (
         TransformerBackbone(config, history, sizes)
@@ -91,39 +97,10 @@ class LaggedPrediction(nn.Module):
         return {"loss": loss, "forward": forward, "inverse": inverse}
 
 
-class LaggedPairs:
-    """Draws the anchor of a context, and the anchor of the transition that it must predict."""
-
-    def __init__(self, windows: Windows, config: EncoderConfig) -> None:
-        self._windows, self._lag = windows, config.lag
-        groups = [
-            np.flatnonzero(windows.domains == domain) for domain in np.unique(windows.domains)
-        ]
-        groups = [group[: math.ceil(config.train_ratio * len(group))] for group in groups]
-        self._episodes = np.concatenate(groups)  # Those that train, domain by domain.
-        # For each episode: its place in that list, and its domain's first place and count there.
-        self._place, self._begin, self._count = np.zeros((3, len(windows.lengths)), np.int64)
-        self._place[self._episodes] = np.arange(len(self._episodes))
-        for group in groups:
-            self._begin[group], self._count[group] = self._place[group[0]], len(group)
-        self.anchors = windows.anchors(1 if config.lag == "inf" else config.lag, self._episodes)
-
-    def draw(self, size: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        windows = self._windows
-        contexts = self.anchors[rng.integers(len(self.anchors), size=size)]
-        if self._lag != "inf":
-            return contexts, contexts - 1 + self._lag  # A context's last row is its anchor - 1.
-        episode = windows.episode_of(contexts)
-        begin, count = self._begin[episode], self._count[episode]
-        shift = rng.integers(1, np.maximum(count, 2))  # Another episode, if the domain has one.
-        other = self._episodes[begin + (self._place[episode] - begin + shift) % count]
-        return contexts, windows.firsts[other] + rng.integers(windows.lengths[other])
-
-
 def encoder_objective(
     prediction: LaggedPrediction, config: EncoderConfig, windows: Windows
 ) -> Objective:
-    pairs = LaggedPairs(windows, config)
+    pairs = LaggedPairs(windows, config.lag, config.train_ratio)
 
     def fetch(rng: np.random.Generator) -> tuple[Tensor, Tensor]:
         contexts, transitions = pairs.draw(config.training.batch, rng)

@@ -1,8 +1,9 @@
 """DADP's networks together: the policy's loss, and sampling an action."""
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
+from dadp_agents.common.model import Model
 from dadp_agents.common.windows import Scaling
 from dadp_agents.dadp import diffusion
 from dadp_agents.dadp.config import Config
@@ -10,17 +11,12 @@ from dadp_agents.dadp.denoisers import Dit, MlpDenoiser
 from dadp_agents.dadp.encoder import make_encoder
 
 
-class Dadp(nn.Module):
-    mean: Tensor
-    scale: Tensor
-    change_scale: Tensor
+class Dadp(Model):
     loss_weights: Tensor
 
     def __init__(self, config: Config, action_size: int, scaling: Scaling) -> None:
-        super().__init__()
-        self.config, self.sizes = config, (len(scaling.mean), action_size)
-        for name, value in scaling._asdict().items():
-            self.register_buffer(name, torch.tensor(value))
+        super().__init__(action_size, scaling)
+        self.config = config
         self.encoder = make_encoder(config.encoder, config.history, self.sizes, self.change_scale)
         self.denoiser = (
             Dit(config, self.sizes)
@@ -44,9 +40,11 @@ class Dadp(nn.Module):
         history = self.config.history
         clean = self.generated(window[:, history:])
         t = torch.empty(len(clean), 1, device=clean.device).uniform_(diffusion.EARLIEST_TIME, 1)
-        noisy, composite = diffusion.diffuse(clean, self.bias(z), t, torch.randn_like(clean))
+        noise = torch.randn_like(clean)
+        noisy, composite = diffusion.diffuse(clean, self.bias(z), t, noise)
+        target = {"composite": composite, "noise": noise, "clean": clean}[self.config.policy.output]
         output = self.denoiser(noisy, t, self.denoiser.prepare(window[:, : history + 1]))
-        errors = (output - (clean if self.config.policy.output == "clean" else composite)).square()
+        errors = (output - target).square()
         return {
             "loss": (errors * self.loss_weights).mean(),
             "action": errors[:, : self.sizes[1]].mean(),
@@ -61,6 +59,6 @@ class Dadp(nn.Module):
             bias,
             torch.randn(bias.shape, generator=generator, device=bias.device),
             policy.steps,
-            predicts_clean=policy.output == "clean",
+            policy.output,
         )
         return x[:, : self.sizes[1]].clamp(-1, 1)

@@ -1,27 +1,16 @@
 """Training DADP: the encoder first, then the policy on its frozen representations."""
 
-import time
+from collections.abc import Iterator
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from dadp_agents.common.device import checked_device
-from dadp_agents.common.loop import Objective, Trainer
-from dadp_agents.common.runs import claim_folder
+from dadp_agents.common.loop import Objective
 from dadp_agents.common.windows import Windows
-from dadp_agents.dadp.config import PRESETS, Config
 from dadp_agents.dadp.encoder import LaggedPrediction, encoder_objective
 from dadp_agents.dadp.model import Dadp
-from dadp_bench import (
-    Manifest,
-    TrainRequest,
-    exclusive,
-    load_dataset,
-    load_preset,
-    progress_bar,
-    save_checkpoint,
-)
+from dadp_bench import progress_bar
 
 ENCODING_BATCH = 256
 
@@ -36,7 +25,7 @@ def policy_objective(model: Dadp, windows: Windows, progress: bool = True) -> Ob
 
     # Encoding every window beforehand pays once training draws each more than once.
     table = None
-    if training.length(len(anchors)) * training.batch > len(anchors):
+    if config.encoder and training.length(len(anchors)) * training.batch > len(anchors):
         table = torch.empty(
             len(anchors), windows.row_size, dtype=torch.float16, device=windows.device
         )
@@ -58,39 +47,8 @@ def policy_objective(model: Dadp, windows: Windows, progress: bool = True) -> Ob
     return Objective("policy", model.denoiser, training, len(anchors), fetch, model.losses)
 
 
-def train(request: TrainRequest) -> None:
-    task, out = request.task, request.out
-    config = load_preset(Config, PRESETS, request.preset, task.name, request.overrides)
-    device = checked_device(request.device)
-    with exclusive(out):
-        identity = {
-            "agent": "dadp",
-            "task": task.name,
-            "train_seed": request.seed,
-            "preset": request.preset.lower(),
-            "dataset": request.dataset,
-            "config": config.model_dump(),
-        }
-        windows = Windows(load_dataset(request.dataset, task=task.name), config.history, device)
-        claim_folder(out, identity | {"data": windows.digest()})
-        torch.manual_seed(request.seed)
-        model = Dadp(config, task.action_space.shape[0], windows.scaling).to(device)
-
-        prediction = LaggedPrediction(
-            model.encoder, config.encoder, model.sizes, model.change_scale
-        )
-        objective = encoder_objective(prediction.to(device), config.encoder, windows)
-        encoder = Trainer(objective, out, request.seed)
-        encoder.fit()
-
-        began = time.perf_counter()
-        objective = policy_objective(model, windows)
-        encoding_seconds = time.perf_counter() - began
-        policy = Trainer(objective, out, request.seed)
-        policy.fit()
-
-        seconds = round(encoder.seconds + encoding_seconds + policy.seconds, 1)
-        weights = {name: value.cpu().numpy() for name, value in model.state_dict().items()}
-        save_checkpoint(
-            out, Manifest.model_validate(identity | {"train_seconds": seconds}), weights
-        )
+def objectives(model: Dadp, windows: Windows) -> Iterator[Objective]:
+    if encoder := model.config.encoder:
+        prediction = LaggedPrediction(model.encoder, encoder, model.sizes, model.change_scale)
+        yield encoder_objective(prediction.to(windows.device), encoder, windows)
+    yield policy_objective(model, windows)

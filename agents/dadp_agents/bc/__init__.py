@@ -1,0 +1,1 @@
+"""Behaviour cloning from the current observation: no adaptation."""

@@ -1,0 +1,57 @@
+"""A residual network that is fitted to the dataset's actions."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from dadp_agents.common.config import Small, Training, Width
+from dadp_agents.common.layers import mlp
+from dadp_agents.common.loop import Objective
+from dadp_agents.common.model import Model
+from dadp_agents.common.windows import Scaling, Windows
+from dadp_bench import Settings
+
+
+class Config(Settings):
+    width: Width
+    depth: Small
+    """Residual blocks."""
+    training: Training
+
+
+class Cloning(Model):
+    def __init__(self, config: Config, action_size: int, scaling: Scaling, extra: int = 0) -> None:
+        """The inputs are the standardised observation, then `extra` more."""
+        super().__init__(action_size, scaling)
+        self.config, width = config, config.width
+        self.embedding = nn.Linear(self.sizes[0] + extra, width)
+        self.blocks = nn.ModuleList(
+            nn.Sequential(nn.LayerNorm(width), mlp(width, width, width))
+            for _ in range(config.depth)
+        )
+        self.output = nn.Linear(width, action_size)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        hidden = self.embedding(inputs)
+        for block in self.blocks:
+            hidden = hidden + block(hidden)
+        return self.output(hidden).tanh()
+
+
+def cloning_objective(
+    model: Cloning, windows: Windows, inputs: Callable[[Tensor, np.ndarray], Tensor]
+) -> Objective:
+    """`inputs` makes the network's inputs from observations and their anchors."""
+    anchors, training = windows.anchors(1), model.config.training
+
+    def fetch(rng: np.random.Generator) -> tuple[Tensor, Tensor]:
+        chosen = anchors[rng.integers(len(anchors), size=training.batch)]
+        observations, actions = windows.take(chosen, 0, 1)[:, 0].split(model.sizes, dim=1)
+        return inputs(observations, chosen), actions
+
+    def losses(given: Tensor, actions: Tensor) -> dict[str, Tensor]:
+        return {"loss": F.mse_loss(model(given), actions)}
+
+    return Objective("policy", model, training, len(anchors), fetch, losses)

@@ -1,0 +1,10 @@
+# The paper has no such baseline. This preset gives it DADP's width, depth and updates.
+paper:
+  width: 256
+  depth: 6
+  training: {updates: 1e6, batch: 256, learning_rate: 3e-4, decay: cosine, weight_decay: 1e-5}
+
+compact:
+  width: 192
+  depth: 2
+  training: {updates: 30000, batch: 512, optimiser: soap, learning_rate: 2e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}

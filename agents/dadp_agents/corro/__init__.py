@@ -1,0 +1,1 @@
+"""CORRO (Yuan and Lu, 2022): a contrastive transition encoder, then offline SAC."""

@@ -1,0 +1,55 @@
+"""The networks that CORRO acts with.
+
+A transition is a row of (state, action, reward, the state's standardised change).
+"""
+
+import math
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from dadp_agents.common.layers import mlp
+from dadp_agents.common.model import Model
+from dadp_agents.common.windows import Scaling
+from dadp_agents.corro.config import Config
+
+LOG_STD_RANGE = -5.0, 2.0
+
+
+class Corro(Model):
+    reward_scale: Tensor
+
+    def __init__(self, config: Config, action_size: int, scaling: Scaling) -> None:
+        super().__init__(action_size, scaling)
+        self.config, state, code = config, self.sizes[0], config.encoder.code
+        self.register_buffer("reward_scale", torch.ones(()))
+        narrow, wide = config.encoder.width, config.policy.width
+        self.encoder = mlp(2 * state + action_size + 1, narrow, narrow, code)
+        self.score = nn.Linear(code, 1, bias=False)
+        self.actor = mlp(state + code, wide, wide, 2 * action_size)
+
+    def transitions(self, rows: Tensor, rewards: Tensor, reached: Tensor) -> Tensor:
+        """From rows (..., S + A), their rewards (...) and the states that they led to (..., S)."""
+        change = (reached - rows[..., : self.sizes[0]]) / self.change_scale
+        return torch.cat((rows, rewards[..., None] / self.reward_scale, change), dim=-1)
+
+    def encode(self, transitions: Tensor) -> Tensor:
+        return F.normalize(self.encoder(transitions), dim=-1)
+
+    def pool(self, codes: Tensor) -> Tensor:
+        """z (B, code) from codes (B, N, code)."""
+        return (self.score(codes).softmax(dim=1) * codes).sum(dim=1)
+
+    def mean_action(self, inputs: Tensor) -> Tensor:
+        """From (state, z)."""
+        return self.actor(inputs)[:, : self.sizes[1]].tanh()
+
+    def sample(self, inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """A drawn action (B, A), its log density (B,), and the mean action."""
+        mean, log_std = self.actor(inputs).chunk(2, dim=1)
+        log_std, noise = log_std.clamp(*LOG_STD_RANGE), torch.randn_like(mean)
+        raw = mean + log_std.exp() * noise
+        log_slope = 2 * (math.log(2) - raw - F.softplus(-2 * raw))  # of tanh
+        log_density = -0.5 * (noise.square() + math.log(2 * math.pi)) - log_std - log_slope
+        return raw.tanh(), log_density.sum(dim=1), mean.tanh()

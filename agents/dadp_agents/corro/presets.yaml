@@ -1,0 +1,43 @@
+# The settings of CORRO's own release for Walker-Param. The DADP paper does not give those that it
+# used.
+paper:
+  generator:
+    width: 128
+    latent: 64
+    kl_weight: 0.2
+    training: {updates: 200000, batch: 128, learning_rate: 3e-4, decay: none}
+  encoder:
+    width: 128
+    code: 32
+    negatives: 16
+    temperature: 0.1
+    training: {updates: 200000, batch: 64, learning_rate: 3e-4, decay: none}
+  policy:
+    width: 256
+    pooled: 32
+    entropy_weight: 0.2
+    discount: 0.99
+    target_rate: 0.005
+    cloning_weight: 0
+    training: {updates: 200000, batch: 4096, learning_rate: 3e-4, decay: none}
+
+compact:
+  generator:
+    width: 128
+    latent: 16
+    kl_weight: 0.2
+    training: {updates: 6000, batch: 128, learning_rate: 2e-3, decay: linear, warmup: 0.02}
+  encoder:
+    width: 64
+    code: 16
+    negatives: 16
+    temperature: 0.1
+    training: {updates: 8000, batch: 64, learning_rate: 2e-3, decay: linear, warmup: 0.02}
+  policy:
+    width: 128
+    pooled: 8
+    entropy_weight: 0.2
+    discount: 0.99
+    target_rate: 0.005
+    cloning_weight: 10
+    training: {updates: 30000, batch: 256, optimiser: soap, learning_rate: 2e-3, decay: linear, warmup: 0.02}

@@ -1,0 +1,1 @@
+"""End-to-End Diffusion: the diffusion policy of DADP, with no representation."""

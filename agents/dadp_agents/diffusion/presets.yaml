@@ -1,0 +1,30 @@
+# The policies of DADP's presets, with no encoder and a plain prior.
+paper:
+  history: 16
+  horizon: 4
+  policy:
+    backbone: dit
+    width: 256
+    depth: 6
+    heads: 8
+    dropout: 0.1
+    guidance: 0
+    steps: 5
+    output: noise
+    training:
+      {updates: 1e6, batch: 256, learning_rate: 3e-4, decay: cosine, weight_decay: 1e-5, average: 0.9999}
+
+compact:
+  history: 16
+  horizon: 4
+  policy:
+    backbone: mlp
+    width: 192
+    depth: 2
+    head_width: 64
+    guidance: 0
+    steps: 5
+    output: clean
+    action_weight: 100
+    history_kept: 4
+    training: {updates: 40000, batch: 256, learning_rate: 2e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}

@@ -1,0 +1,1 @@
+"""Meta-DT (Wang et al., 2024) in its zero-shot mode."""

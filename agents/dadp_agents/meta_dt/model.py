@@ -1,0 +1,92 @@
+"""A world model's context encoder, and a decision transformer that reads its code."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from dadp_agents.common.config import Lag, Small, Training, Width
+from dadp_agents.common.decision import DecisionConfig, DecisionModel, Steps
+from dadp_agents.common.layers import mlp
+from dadp_agents.common.windows import Scaling
+from dadp_bench import Settings, TaskInfo
+
+
+class EncoderConfig(Settings):
+    steps: Small
+    """Of the past that one code summarises."""
+    lag: Lag = 1
+    width: Width
+    """Of the recurrent state and the decoder."""
+    code: Width
+    """The size of z, and of each embedded state, action and reward."""
+    training: Training
+
+
+class Config(Settings):
+    encoder: EncoderConfig
+    state_width: Width
+    """Of the projection of the state that joins z in a token."""
+    policy: DecisionConfig
+
+    @property
+    def history(self) -> int:
+        return self.policy.context - 1 + self.encoder.steps
+
+
+class ContextEncoder(nn.Module):
+    def __init__(self, config: EncoderConfig, sizes: tuple[int, int]) -> None:
+        super().__init__()
+        self._sizes = *sizes, 1
+        self.embeddings = nn.ModuleList(nn.Linear(size, config.code) for size in self._sizes)
+        self.recurrence = nn.GRU(3 * config.code, config.width, batch_first=True)
+        self.output = nn.Linear(config.width, config.code)
+        self._steps = config.steps
+
+    def forward(self, past: Steps) -> Tensor:
+        """(B, N - steps + 1, code): z after each run of `steps` steps. Padding counts as zeros."""
+        values = torch.cat((past.rows, past.rewards[..., None]), 2) * (past.times >= 0)[..., None]
+        parts = zip(self.embeddings, values.split(self._sizes, dim=2), strict=True)
+        embedded = torch.cat([embed(part) for embed, part in parts], dim=2).relu()
+        runs = embedded.unfold(1, self._steps, 1).transpose(2, 3)  # (B, runs, steps, 3 code)
+        _, last = self.recurrence(runs.flatten(0, 1))
+        return self.output(last[0]).unflatten(0, runs.shape[:2])
+
+
+class WorldModel(nn.Module):
+    """The encoder with the decoder of next states, which is dropped after training."""
+
+    def __init__(self, encoder: nn.Module, config: EncoderConfig, sizes: tuple[int, int]) -> None:
+        super().__init__()
+        self.encoder, self._sizes = encoder, sizes
+        self.embeddings = nn.ModuleList(nn.Linear(size, config.code) for size in sizes)
+        self.decoder = mlp(3 * config.code, config.width, config.width, sizes[0])
+
+    def losses(self, past: Steps, transition: Tensor) -> dict[str, Tensor]:
+        """transition is (B, 2, S + A)."""
+        parts = zip(self.embeddings, transition[:, 0].split(self._sizes, dim=1), strict=True)
+        inputs = [embed(part).relu() for embed, part in parts]
+        predicted = self.decoder(torch.cat((*inputs, self.encoder(past)[:, 0]), dim=1))
+        return {"loss": F.mse_loss(predicted, transition[:, 1, : self._sizes[0]])}
+
+
+class MetaDt(DecisionModel):
+    def __init__(self, config: Config, task: TaskInfo, scaling: Scaling) -> None:
+        super().__init__(config.policy, task, scaling, config.state_width + config.encoder.code)
+        self.config, self.memory = config, config.history + 1
+        self.encoder = ContextEncoder(config.encoder, self.sizes)
+        self.projection = nn.Linear(self.sizes[0], config.state_width)
+
+    def with_codes(self, steps: Steps) -> Steps:
+        """The last K of `memory` steps, each state joined with z of the steps before it."""
+        with torch.no_grad():
+            z = self.encoder(steps.part(slice(-1)))
+        recent = steps.part(slice(-self.policy.context, None))
+        states, actions = recent.rows.split(self.sizes, dim=2)
+        return recent._replace(rows=torch.cat((self.projection(states), z, actions), dim=2))
+
+    def losses(self, steps: Steps) -> dict[str, Tensor]:
+        recent = self.with_codes(steps)
+        return self.action_loss(self.actions(recent), recent)
+
+    def act(self, steps: Steps) -> Tensor:
+        return self.actions(self.with_codes(steps))[:, -1]

@@ -1,0 +1,32 @@
+# The settings of Meta-DT's own release for varied dynamics. The DADP paper does not give those
+# that it used.
+paper:
+  encoder:
+    steps: 4
+    width: 128
+    code: 16
+    training: {updates: 200000, batch: 128, learning_rate: 1e-3, decay: none, clip: 1}
+  state_width: 16
+  policy:
+    context: 8
+    width: 128
+    depth: 3
+    heads: 1
+    dropout: 0.1
+    return_scale: 500
+    training: {updates: 100000, batch: 128, learning_rate: 5e-5, decay: none, warmup: 0.1, weight_decay: 1e-4, clip: 0.25}
+
+compact:
+  encoder:
+    steps: 4
+    width: 64
+    code: 16
+    training: {updates: 8000, batch: 128, learning_rate: 3e-3, decay: linear, warmup: 0.02}
+  state_width: 32
+  policy:
+    context: 4
+    width: 64
+    depth: 2
+    heads: 1
+    return_scale: 5000
+    training: {updates: 25000, batch: 96, optimiser: soap, learning_rate: 2e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}

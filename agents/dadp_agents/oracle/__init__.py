@@ -1,0 +1,1 @@
+"""Behaviour cloning that is told the true body: privileged."""

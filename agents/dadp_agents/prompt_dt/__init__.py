@@ -1,0 +1,1 @@
+"""Prompt-DT (Xu et al., 2022), prompted with its own recent history."""

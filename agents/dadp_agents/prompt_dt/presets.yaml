@@ -1,0 +1,21 @@
+# The settings of Prompt-DT's own release. The DADP paper does not give those that it used.
+paper:
+  prompt: 5
+  policy:
+    context: 20
+    width: 128
+    depth: 3
+    heads: 1
+    dropout: 0.1
+    return_scale: 1000
+    training: {updates: 50000, batch: 400, learning_rate: 1e-4, decay: none, warmup: 0.2, weight_decay: 1e-4, clip: 0.25}
+
+compact:
+  prompt: 3
+  policy:
+    context: 4
+    width: 64
+    depth: 2
+    heads: 1
+    return_scale: 5000
+    training: {updates: 25000, batch: 64, optimiser: soap, learning_rate: 2e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}

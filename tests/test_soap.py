@@ -1,0 +1,32 @@
+"""The SOAP optimiser."""
+
+import torch
+
+from dadp_agents.common.soap import Soap
+
+
+def fit(make_optimiser, rate, updates):
+    """A linear fit to inputs that lie in a thin, tilted tube. Returns the weights' error."""
+    torch.manual_seed(0)
+    inputs = torch.randn(256, 8) * torch.logspace(0, -2, 8) @ torch.linalg.qr(torch.randn(8, 8)).Q
+    truth, layer = torch.randn(3, 8), torch.nn.Linear(8, 3)
+    optimiser = make_optimiser(layer.parameters())
+    for update in range(updates):
+        optimiser.param_groups[0]["lr"] = rate * (1 - update / updates)
+        optimiser.zero_grad()
+        (layer(inputs) - inputs @ truth.T).square().mean().backward()
+        optimiser.step()
+    return float((layer.weight.detach() - truth).square().mean())
+
+
+def test_it_learns_the_directions_in_which_the_data_hardly_vary():
+    adam = min(fit(torch.optim.Adam, rate, 800) for rate in (0.03, 0.1, 0.3))
+    assert fit(Soap, 0.1, 800) < 0.1 * adam
+
+
+def test_it_is_adamw_until_it_first_turns_its_bases():
+    def adamw(weights):
+        return torch.optim.AdamW(weights, betas=(0.95, 0.99), eps=1e-10, weight_decay=0.1)
+
+    found = fit(lambda weights: Soap(weights, 0.1), 0.01, 20)
+    torch.testing.assert_close(found, fit(adamw, 0.01, 20), rtol=1e-4, atol=0)
