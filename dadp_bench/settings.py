@@ -10,7 +10,7 @@ from dadp_bench.errors import InputError, choose
 from dadp_bench.user_files import first_problem, read_yaml
 
 
-def _as_number(value: Any) -> Any:
+def as_number(value: Any) -> Any:
     """Lets `1e5` stand for a whole number."""
     return float(value) if isinstance(value, str) else value
 
@@ -19,7 +19,7 @@ def lower_case(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-Count = Annotated[int, Field(ge=1), BeforeValidator(_as_number)]
+Count = Annotated[int, Field(ge=1), BeforeValidator(as_number)]
 
 
 class Settings(BaseModel):

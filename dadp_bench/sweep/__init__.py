@@ -1,0 +1,1 @@
+"""Training and scoring many runs from one YAML file."""
