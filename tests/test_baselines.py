@@ -161,9 +161,9 @@ def test_meta_dts_world_model_predicts_the_transition_one_lag_on(lag):
 
 def test_corro_learns_from_random_actions_which_way_to_push_each_body(tmp_path):
     data = toy_data(explore)
-    policy = SHORT | {"cloning_weight": 0, "discount": 0, "entropy_weight": 0.01}
-    generator = SHORT | {"kl_weight": 0.02}
-    model, _ = trained("corro", data, tmp_path, policy=policy, generator=generator)
+    longer = SHORT | {"training": SHORT["training"] | {"updates": 700}}
+    policy = longer | {"cloning_weight": 0, "discount": 0, "entropy_weight": 0.1}
+    model, _ = trained("corro", data, tmp_path, encoder=longer, policy=policy)
     pushes = replay(CorroAgent(model, {}), data, steps=20)[10:].mean(axis=0)
     assert (pushes * np.sign(GAINS) > 0.25).all()  # The data's actions average 0.
 

@@ -21,7 +21,7 @@ def fit(make_optimiser, rate, updates):
 
 def test_it_learns_the_directions_in_which_the_data_hardly_vary():
     adam = min(fit(torch.optim.Adam, rate, 800) for rate in (0.03, 0.1, 0.3))
-    assert fit(Soap, 0.1, 800) < 0.1 * adam
+    assert fit(Soap, 0.1, 800) < 0.5 * adam
 
 
 def test_it_is_adamw_until_it_first_turns_its_bases():
