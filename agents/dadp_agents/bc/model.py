@@ -10,6 +10,7 @@ from dadp_agents.common.config import Small, Training, Width
 from dadp_agents.common.layers import mlp
 from dadp_agents.common.loop import Objective
 from dadp_agents.common.model import Model
+from dadp_agents.common.sampler import Sampler
 from dadp_agents.common.windows import Scaling, Windows
 from dadp_bench import Settings
 
@@ -44,14 +45,14 @@ def cloning_objective(
     model: Cloning, windows: Windows, inputs: Callable[[Tensor, np.ndarray], Tensor]
 ) -> Objective:
     """`inputs` makes the network's inputs from observations and their anchors."""
-    anchors, training = windows.anchors(1), model.config.training
+    sampler, training = Sampler(windows, windows.anchors(1)), model.config.training
 
     def fetch(rng: np.random.Generator) -> tuple[Tensor, Tensor]:
-        chosen = anchors[rng.integers(len(anchors), size=training.batch)]
+        chosen = sampler.draw(training.batch, rng, training.opening_share)
         observations, actions = windows.take(chosen, 0, 1)[:, 0].split(model.sizes, dim=1)
         return inputs(observations, chosen), actions
 
     def losses(given: Tensor, actions: Tensor) -> dict[str, Tensor]:
         return {"loss": F.mse_loss(model(given), actions)}
 
-    return Objective("policy", model, training, len(anchors), fetch, losses)
+    return Objective("policy", model, training, len(sampler.anchors), fetch, losses)

@@ -30,6 +30,8 @@ class Training(Settings):
     """Passes over the windows, if `updates` is not given."""
     updates: Count | None = None
     batch: Annotated[Count, Field(le=65_536)]
+    opening_share: Share = 0
+    """Of each batch, drawn from the first 100 steps of episodes. The rest is drawn from all."""
     optimiser: Annotated[Literal["adamw", "soap"], AnyCase] = "adamw"
     learning_rate: Annotated[float, Field(gt=0, le=1)]
     decay: Annotated[Literal["none", "cosine", "linear"], AnyCase]

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from dadp_agents.common.config import Lag
+from dadp_agents.common.sampler import Sampler
 from dadp_agents.common.windows import Windows
 
 
@@ -24,10 +25,12 @@ class LaggedPairs:
         for group in groups:
             self._begin[group], self._count[group] = self._place[group[0]], len(group)
         self.anchors = windows.anchors(1 if lag == "inf" else lag, self._episodes)
+        self.sampler = Sampler(windows, self.anchors)
 
-    def draw(self, size: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        windows = self._windows
-        contexts = self.anchors[rng.integers(len(self.anchors), size=size)]
+    def draw(
+        self, size: int, rng: np.random.Generator, opening_share: float = 0
+    ) -> tuple[np.ndarray, np.ndarray]:
+        windows, contexts = self._windows, self.sampler.draw(size, rng, opening_share)
         if self._lag != "inf":
             return contexts, contexts - 1 + self._lag  # A context's last row is its anchor - 1.
         episode = windows.episode_of(contexts)

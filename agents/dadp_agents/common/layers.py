@@ -36,9 +36,16 @@ class TransitionPool(nn.Module):
         """(B, outputs) from rows (B, N + 1, S + A). The last row's action is not read."""
         size = len(self.change_scale)
         before, after = rows[:, :-1], rows[:, 1:, :size]
-        if self.training and self._kept < before.shape[1]:
-            drawn = torch.randperm(before.shape[1], device=rows.device)[: self._kept]
-            before, after = before[:, drawn], after[:, drawn]
         change = (after - before[..., :size]) / self.change_scale
-        codes = self.code(torch.cat((before, change), dim=2))
-        return self.summary(codes.relu().mean(dim=1))
+        transitions = torch.cat((before, change), dim=2)
+        # Padding repeats a state and comes first. It counts only where there is nothing else.
+        length = transitions.shape[1]
+        real = (length - (change == 0).all(dim=2).sum(dim=1, keepdim=True)).clamp(min=1)  # (B, 1)
+        if self.training and self._kept < length:
+            # One from each equal part of the real ones.
+            places = torch.arange(self._kept, device=rows.device) + torch.rand_like(real.float())
+            drawn = length - 1 - (places * real / self._kept).long().minimum(real - 1)
+            drawn = drawn[..., None].expand(-1, -1, transitions.shape[2])
+            return self.summary(self.code(transitions.gather(1, drawn)).relu().mean(dim=1))
+        weights = (torch.arange(length, 0, -1, device=rows.device) <= real) / real
+        return self.summary((weights[:, None] @ self.code(transitions).relu())[:, 0])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from torch import Tensor
 
+from dadp_agents.common.config import Training
 from dadp_agents.common.lag import LaggedPairs
 from dadp_agents.common.loop import Objective
 from dadp_agents.common.windows import Windows
@@ -17,18 +18,19 @@ def objectives(model: Corro, windows: Windows) -> Iterator[Objective]:
     anchors, count = pairs.anchors, len(pairs.anchors)
     model.reward_scale.fill_(float(np.float16(max(abs(windows.rewards[anchors]).mean(), 1e-3))))
 
-    def draw(size: int, rng: np.random.Generator) -> np.ndarray:
-        return anchors[rng.integers(count, size=size)]
+    def draw(training: Training, rng: np.random.Generator) -> np.ndarray:
+        return pairs.sampler.draw(training.batch, rng, training.opening_share)
 
     def transitions(chosen: np.ndarray) -> Tensor:
         rows, rewards = windows.take(chosen, 0, 2), windows.tensor(windows.rewards[chosen])
         return model.transitions(rows[:, 0], rewards, rows[:, 1, : model.sizes[0]])
 
     def fetch_transitions(rng: np.random.Generator) -> tuple[Tensor]:
-        return (transitions(draw(config.generator.training.batch, rng)),)
+        return (transitions(draw(config.generator.training, rng)),)
 
     def fetch_pairs(rng: np.random.Generator) -> tuple[Tensor, ...]:
-        return tuple(map(transitions, pairs.draw(config.encoder.training.batch, rng)))
+        training = config.encoder.training
+        return tuple(map(transitions, pairs.draw(training.batch, rng, training.opening_share)))
 
     def contrast(anchor: Tensor, positive: Tensor) -> dict[str, Tensor]:
         negatives = generator.negatives(anchor, config.encoder.negatives)
@@ -36,7 +38,7 @@ def objectives(model: Corro, windows: Windows) -> Iterator[Objective]:
         return {"loss": info_nce(*codes, config.encoder.temperature)}
 
     def fetch_steps(rng: np.random.Generator) -> tuple[Tensor, ...]:
-        chosen = draw(config.policy.training.batch, rng)
+        chosen = draw(config.policy.training, rng)
         episodes, steps = windows.episode_of(chosen), windows.step_of(chosen)
         earlier = rng.integers(np.maximum(steps, 1), size=(config.policy.pooled, len(chosen)))
         context = transitions((windows.firsts[episodes] + earlier).T.ravel())

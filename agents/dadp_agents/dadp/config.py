@@ -41,13 +41,6 @@ class PolicyConfig(Backbone):
     """mlp: the size of the pooled history."""
     history_kept: Small = 16
     """mlp: transitions of the history that each training window keeps."""
-    history_noise: Weight = 0
-    observation_noise: Weight = 0
-    code_noise: Weight = 0
-    action_noise: Weight = 0
-    code_dropout: Weight = 0
-    squash: Weight = 1
-    early_share: Weight = 0
 
 
 class Config(Settings):

@@ -85,9 +85,9 @@ class MlpDenoiser(nn.Module):
 
     def __init__(self, config: Config, sizes: tuple[int, int], change_scale: Tensor) -> None:
         super().__init__()
-        policy, self._state_size = config.policy, sizes[0]
+        policy, self._sizes = config.policy, sizes
         width, head, code = policy.width, policy.head_width, policy.history_code
-        self._policy = policy
+        self._bounded = policy.output == "clean"
         generated = config.horizon * sum(sizes) - sizes[0]
         self._split = generated, head
         self.history = TransitionPool(
@@ -104,25 +104,8 @@ class MlpDenoiser(nn.Module):
         self.head = mlp(head, head, generated)
 
     def prepare(self, rows: Tensor) -> Tensor:
-        present = rows[:, -1, : self._state_size]
-        policy = self._policy
-        if self.training:
-            size = self._state_size
-            if policy.history_noise:
-                rows = rows.clone()
-                rows[..., :size] += policy.history_noise * torch.randn_like(rows[:, :1, :size])
-            if policy.action_noise:
-                rows = rows.clone()
-                rows[..., size:] += policy.action_noise * torch.randn_like(rows[..., size:])
-            present = present + policy.observation_noise * torch.randn_like(present)
-        code = self.history(rows)
+        present, code = rows[:, -1, : self._sizes[0]], self.history(rows)
         code = F.layer_norm(code, code.shape[1:])
-        if self.training and policy.code_noise:
-            code = code + policy.code_noise * torch.randn_like(code)
-        if policy.code_dropout >= 1:
-            code = 0 * code
-        elif self.training and policy.code_dropout:
-            code = code * (torch.rand(len(code), 1) > policy.code_dropout)
         hidden = self.embedding(torch.cat((present, code), dim=1))
         for block, modulation in zip(self.blocks, self.modulations, strict=True):
             hidden = hidden + block(_modulate(hidden, *modulation(code).chunk(2, dim=1)))
@@ -132,6 +115,7 @@ class MlpDenoiser(nn.Module):
         guess, features = prepared.split(self._split, dim=1)
         shift, scale = self.time(sinusoids(t, 16, 16, 1)).chunk(2, dim=1)
         out = guess + self.head(torch.addcmul(features + shift, self.noisy(x), scale).relu())
-        if self._policy.squash:
-            out = torch.cat((out[:, :6].tanh(), out[:, 6:]), dim=1)
-        return out
+        if not self._bounded:
+            return out
+        # Experts often act at the limits, which a linear output fits badly.
+        return torch.cat((out[:, : self._sizes[1]].tanh(), out[:, self._sizes[1] :]), dim=1)

@@ -103,7 +103,9 @@ def encoder_objective(
     pairs = LaggedPairs(windows, config.lag, config.train_ratio)
 
     def fetch(rng: np.random.Generator) -> tuple[Tensor, Tensor]:
-        contexts, transitions = pairs.draw(config.training.batch, rng)
+        contexts, transitions = pairs.draw(
+            config.training.batch, rng, config.training.opening_share
+        )
         return windows.take(contexts, windows.history, 0), windows.take(transitions, 0, 2)
 
     return Objective(

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from dadp_agents.common.loop import Objective
+from dadp_agents.common.sampler import Sampler
 from dadp_agents.common.windows import Windows
 from dadp_agents.dadp.encoder import LaggedPrediction, encoder_objective
 from dadp_agents.dadp.model import Dadp
@@ -35,12 +36,10 @@ def policy_objective(model: Dadp, windows: Windows, progress: bool = True) -> Ob
                 table[at : at + len(chosen)] = encode(chosen)
                 bar.update(len(chosen))
 
-    early = np.flatnonzero(anchors - windows.firsts[windows.episode_of(anchors)] < 100)
+    sampler = Sampler(windows, anchors)
 
     def fetch(rng: np.random.Generator) -> tuple[Tensor, Tensor]:
-        picks = rng.integers(len(anchors), size=training.batch)
-        n = int(config.policy.early_share * training.batch)
-        picks[:n] = early[rng.integers(len(early), size=n)]
+        picks = sampler.places(training.batch, rng, training.opening_share)
         z = encode(anchors[picks]) if table is None else table[torch.from_numpy(picks)].float()
         return windows.take(anchors[picks], config.history, config.horizon), z
 

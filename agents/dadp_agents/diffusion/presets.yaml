@@ -26,5 +26,8 @@ compact:
     steps: 5
     output: clean
     action_weight: 100
+    history_width: 128
+    history_code: 32
     history_kept: 4
-    training: {updates: 40000, batch: 256, learning_rate: 2e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
+    training:
+      {updates: 30000, batch: 512, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}

@@ -11,6 +11,7 @@ from dadp_agents.common.decision_agent import DecisionAgent
 from dadp_agents.common.lag import LaggedPairs
 from dadp_agents.common.loop import Objective
 from dadp_agents.common.method import Method
+from dadp_agents.common.sampler import Sampler
 from dadp_agents.common.windows import Windows
 from dadp_agents.meta_dt.model import Config, MetaDt, WorldModel
 from dadp_bench import TaskInfo
@@ -19,15 +20,17 @@ from dadp_bench import TaskInfo
 def objectives(model: MetaDt, windows: Windows) -> Iterator[Objective]:
     encoder, training = model.config.encoder, model.policy.training
     world = WorldModel(model.encoder, encoder, model.sizes).to(windows.device)
-    pairs, anchors = LaggedPairs(windows, encoder.lag), windows.anchors(1)
+    pairs, sampler = LaggedPairs(windows, encoder.lag), Sampler(windows, windows.anchors(1))
 
     def fetch_pairs(rng: np.random.Generator) -> tuple[Steps, Tensor]:
-        contexts, transitions = pairs.draw(encoder.training.batch, rng)
+        contexts, transitions = pairs.draw(
+            encoder.training.batch, rng, encoder.training.opening_share
+        )
         past = Steps.ending_at(windows, contexts, encoder.steps + 1).part(slice(-1))
         return past, windows.take(transitions, 0, 2)
 
     def fetch(rng: np.random.Generator) -> tuple[Steps]:
-        chosen = anchors[rng.integers(len(anchors), size=training.batch)]
+        chosen = sampler.draw(training.batch, rng, training.opening_share)
         return (Steps.ending_at(windows, chosen, model.memory),)
 
     yield Objective(
@@ -35,7 +38,7 @@ def objectives(model: MetaDt, windows: Windows) -> Iterator[Objective]:
     )
     model.encoder.requires_grad_(False).zero_grad()
     model.aim_at_mean_return(windows)
-    yield Objective("policy", model, training, len(anchors), fetch, model.losses)
+    yield Objective("policy", model, training, len(sampler.anchors), fetch, model.losses)
 
 
 METHOD = Method[Config, MetaDt]("meta-dt", Path(__file__).parent, Config, MetaDt, objectives)

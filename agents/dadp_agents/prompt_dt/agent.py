@@ -50,7 +50,7 @@ def objectives(model: PromptDt, windows: Windows) -> Iterator[Objective]:
     model.aim_at_mean_return(windows)
 
     def fetch(rng: np.random.Generator) -> tuple[Steps, Steps]:
-        anchors, others = pairs.draw(training.batch, rng)
+        anchors, others = pairs.draw(training.batch, rng, training.opening_share)
         prompt = Steps.ending_at(windows, others, model.config.prompt + 1).part(slice(-1))
         return Steps.ending_at(windows, anchors, model.policy.context), prompt
 
