@@ -7,4 +7,4 @@ paper:
 compact:
   width: 192
   depth: 2
-  training: {updates: 30000, batch: 512, optimiser: soap, learning_rate: 2e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
+  training: {updates: 30000, batch: 512, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}

@@ -40,4 +40,4 @@ compact:
     discount: 0.99
     target_rate: 0.005
     cloning_weight: 10
-    training: {updates: 30000, batch: 256, optimiser: soap, learning_rate: 2e-3, decay: linear, warmup: 0.02}
+    training: {updates: 30000, batch: 256, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02}

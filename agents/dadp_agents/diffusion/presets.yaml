@@ -30,4 +30,4 @@ compact:
     history_code: 32
     history_kept: 4
     training:
-      {updates: 30000, batch: 512, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
+      {updates: 25000, batch: 512, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}

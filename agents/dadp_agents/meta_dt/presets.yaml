@@ -29,4 +29,4 @@ compact:
     depth: 2
     heads: 1
     return_scale: 5000
-    training: {updates: 25000, batch: 96, optimiser: soap, learning_rate: 2e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
+    training: {updates: 25000, batch: 96, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}

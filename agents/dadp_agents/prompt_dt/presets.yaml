@@ -18,4 +18,4 @@ compact:
     depth: 2
     heads: 1
     return_scale: 5000
-    training: {updates: 25000, batch: 64, optimiser: soap, learning_rate: 2e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
+    training: {updates: 25000, batch: 64, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
