@@ -1,7 +1,6 @@
 """A sweep file, and the runs that it stands for."""
 
 import itertools
-import math
 import re
 from pathlib import Path
 from typing import Annotated, Any
@@ -65,7 +64,7 @@ def load_sweep(path: Path) -> list[Run]:
     sweep = parse_settings(Sweep, read_yaml(path), str(path))
     agents = {choose("agent", agent, registered(AGENTS)): None for agent in sweep.agents}
     tasks, seeds = dict.fromkeys(map(scored_task, sweep.tasks)), dict.fromkeys(sweep.seeds)
-    if math.prod(map(len, (seeds, tasks, sweep.settings, agents))) > MAX_RUNS:
+    if len(seeds) * len(tasks) * len(sweep.settings) * len(agents) > MAX_RUNS:
         raise InputError(f"{path} is past the limit of {MAX_RUNS} runs. Split it.")
     changes = {_folder_name(name): _assignments(one) for name, one in sweep.settings.items()}
     datasets = {task: _dataset(sweep.dataset, task) for task in tasks}
