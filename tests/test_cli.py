@@ -1,5 +1,6 @@
 """The command line, and the files that users type."""
 
+import functools
 import json
 import signal
 import subprocess
@@ -95,9 +96,9 @@ def test_every_task_gives_raw_returns_on_custom_bodies(cli, tmp_path, task):
 
 def test_list_names_environments_parameters_and_agents(cli):
     output = cli("list")[1]
-    assert all(
-        word in output for word in ("DADP-Walker2d-Extrap-v0", "knee_height", "dadp, expert")
-    )
+    assert "DADP-Walker2d-Extrap-v0" in output and "knee_height" in output
+    agents, trainable = (set(line.split(": ")[1].split(", ")) for line in output.splitlines()[-2:])
+    assert "dadp" in trainable and agents - trainable == {"expert", "random"}
 
 
 def test_help_loads_nothing_heavy():
@@ -163,7 +164,11 @@ def test_an_interrupted_write_keeps_the_old_file(tmp_path):
 
 def test_ctrl_c_ends_an_evaluation_without_a_traceback_or_a_file(tmp_path):
     command = [*COMMAND, "eval", "--agent", "expert", "--protocol", "paper", "--out", "result.json"]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+    # The child of a shell's background job would inherit an ignored SIGINT.
+    listen = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=listen
+    ) as process:
         process.stderr.read(10)  # The progress bar is up.
         time.sleep(0.5)
         process.send_signal(signal.SIGINT)

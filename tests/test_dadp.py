@@ -148,9 +148,10 @@ def small(name, **policy):
 
 @pytest.mark.parametrize("name", ["paper", "compact"])
 def test_the_encoder_learns_the_hidden_gain(name, tmp_path):
-    config, windows = small(name), Windows(toy_data(explore), 4, CPU)
+    # z is as long as a row and normalised, which would leave a row of two numbers only a sign.
+    config, windows = small(name), Windows(toy_data(explore, axes=6), 4, CPU)
     torch.manual_seed(0)
-    model = Dadp(config, 1, windows.scaling)
+    model = Dadp(config, 6, windows.scaling)
     prediction = LaggedPrediction(model.encoder, config.encoder, model.sizes, model.change_scale)
     Trainer(encoder_objective(prediction, config.encoder, windows), tmp_path, 0).fit(progress=False)
     held_out = windows.firsts[48:, None] + np.arange(4, 20)

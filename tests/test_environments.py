@@ -235,7 +235,7 @@ def test_the_picture_follows_the_body(task):
     carry_on(env, 20)
     assert frames[0].shape == (64, 96, 3) and frames[0].std() > 10
     assert (frames[0] == frames[2]).all() and (frames[0] != env.render()).any()
-    assert (frames[0] != frames[1]).any()
+    assert (frames[0] != frames[1]).any() == (task != "Hopper")  # Its damping cannot be seen.
     env.close()
     vector = gym.make_vec(env.spec.id, 2, domain=0, render_mode="rgb_array", width=96, height=64)
     vector.reset(seed=0)

@@ -114,7 +114,9 @@ def test_several_checkpoints_are_scored_as_training_seeds(cli, checkpoint, tmp_p
 def test_the_shipped_checkpoint_runs_well():
     result = evaluate("dadp", splits="IID")
     assert result.runs[0].settings["dataset"] == "dadp/walker2d/expert-v0"
-    assert result.scores[0].normalized > 56
+    # The leaderboard has the score. This guards against broken weights: `quick` has a standard
+    # error of about 5, and its episodes differ between processors.
+    assert result.scores[0].normalized > 40
 
 
 def test_a_stored_format_1_checkpoint_still_acts_alike():

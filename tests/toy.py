@@ -1,4 +1,4 @@
-"""A one-dimensional problem with two bodies, small enough to learn in seconds."""
+"""A problem with two bodies, small enough to learn in seconds."""
 
 import numpy as np
 import torch
@@ -12,23 +12,23 @@ TOY = TaskInfo("Toy", Box(-np.inf, np.inf, (1,)), Box(-1, 1, (1,)), 20, ("size",
 BODIES = [{"size": 1.0, "colour": 3.0}, {"size": 2.0, "colour": 3.0}]
 
 
-def toy_data(policy, episodes=60, steps=20):
+def toy_data(policy, episodes=60, steps=20, axes=1):
     """A point that is pushed with a gain of either sign, and shaken."""
     rng = np.random.default_rng(0)
     domains = np.arange(episodes) % 2
-    states, actions = [rng.uniform(-1, 1, episodes)], []
+    gains = GAINS[domains, None]
+    states, actions = [rng.uniform(-1, 1, (episodes, axes))], []
     for _ in range(steps):
-        actions.append(policy(states[-1], GAINS[domains], rng))
-        states.append(
-            0.5 * states[-1] + GAINS[domains] * actions[-1] + rng.normal(0, 0.05, episodes)
-        )
-    states, actions = (np.float32(part).T[..., None] for part in (states, actions))
+        actions.append(policy(states[-1], gains, rng))
+        shake = rng.normal(0, 0.05, (episodes, axes))
+        states.append(0.5 * states[-1] + gains * actions[-1] + shake)
+    states, actions = (np.float32(part).swapaxes(0, 1) for part in (states, actions))
     unused = np.zeros(episodes * steps, bool)
     return FlatDataset(
         id="toy",
-        observations=states[:, :-1].reshape(-1, 1),
-        actions=actions.reshape(-1, 1),
-        rewards=np.float32(1 - np.square(states[:, 1:] - 0.5)).ravel(),
+        observations=states[:, :-1].reshape(-1, axes),
+        actions=actions.reshape(-1, axes),
+        rewards=np.float32(1 - np.square(states[:, 1:] - 0.5).mean(axis=2)).ravel(),
         terminations=unused,
         truncations=unused,
         domains=domains.repeat(steps),
@@ -40,7 +40,7 @@ def toy_data(policy, episodes=60, steps=20):
 
 
 def explore(state, gain, rng):
-    return rng.uniform(-1, 1, len(state))
+    return rng.uniform(-1, 1, state.shape)
 
 
 def hold_at_a_half(state, gain, rng):
