@@ -149,14 +149,14 @@ def small(name, **policy):
 @pytest.mark.parametrize("name", ["paper", "compact"])
 def test_the_encoder_learns_the_hidden_gain(name, tmp_path):
     # z is as long as a row and normalised, which would leave a row of two numbers only a sign.
-    config, windows = small(name), Windows(toy_data(explore, axes=6), 4, CPU)
+    config, windows = small(name), Windows(toy_data(explore, episodes=300, axes=6), 4, CPU)
     torch.manual_seed(0)
     model = Dadp(config, 6, windows.scaling)
     prediction = LaggedPrediction(model.encoder, config.encoder, model.sizes, model.change_scale)
     Trainer(encoder_objective(prediction, config.encoder, windows), tmp_path, 0).fit(progress=False)
-    held_out = windows.firsts[48:, None] + np.arange(4, 20)
+    held_out = windows.firsts[240:, None] + np.arange(4, 20)
     z = model.encoder(windows.take(held_out.ravel(), 4, 0)).detach().numpy()
-    labels = windows.domains[48:].repeat(16)
+    labels = windows.domains[240:].repeat(16)
     centres = np.array([z[labels == domain].mean(axis=0) for domain in (0, 1)])
     assert (np.square(z[:, None] - centres).sum(axis=2).argmin(axis=1) == labels).mean() > 0.95
 
