@@ -39,6 +39,9 @@ SettingsT = TypeVar("SettingsT", bound=Settings)
 
 
 def parse_settings(kind: type[SettingsT], values: Any, source: str) -> SettingsT:
+    if not isinstance(values, Mapping | kind):
+        names = ", ".join(kind.model_fields)
+        raise InputError(f"Found no settings in {source}. Write `name: value` lines for: {names}.")
     try:
         return kind.model_validate(values)
     except ValidationError as error:

@@ -59,6 +59,13 @@ def test_a_bad_file_is_refused_before_anything_runs(cli, tmp_path, text, cause):
     assert status == 2 and cause in errors and not (tmp_path / "out").exists()
 
 
+@pytest.mark.parametrize("text", ["", "# to do\n", "- dadp\n", "dadp\n"])
+def test_a_file_without_settings_is_told_their_names(cli, tmp_path, text):
+    status, _, errors = cli("sweep", write(tmp_path, text), "--out", tmp_path / "out")
+    assert status != 0
+    assert "`name: value` lines for: agents" in errors
+
+
 def test_failures_are_isolated_and_finished_runs_are_skipped(cli, mini, tmp_path):
     settings = "{good: {width: 8, training.updates: 100}, bad: {widht: 8}}"
     text = f"{SMALL}agents: bc\nseeds: 3\nsettings: {settings}"
