@@ -31,7 +31,8 @@ class Settings(BaseModel):
     @classmethod
     def _spell_keys(cls, values: Any) -> Any:
         if not isinstance(values, Mapping):
-            return values
+            names = ", ".join(cls.model_fields)
+            raise ValueError(f"found no settings. Write `name: value` lines for: {names}.")
         return {choose("setting", key, cls.model_fields): value for key, value in values.items()}
 
 
@@ -39,9 +40,6 @@ SettingsT = TypeVar("SettingsT", bound=Settings)
 
 
 def parse_settings(kind: type[SettingsT], values: Any, source: str) -> SettingsT:
-    if not isinstance(values, Mapping | kind):
-        names = ", ".join(kind.model_fields)
-        raise InputError(f"Found no settings in {source}. Write `name: value` lines for: {names}.")
     try:
         return kind.model_validate(values)
     except ValidationError as error:

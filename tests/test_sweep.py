@@ -62,7 +62,7 @@ def test_a_bad_file_is_refused_before_anything_runs(cli, tmp_path, text, cause):
 @pytest.mark.parametrize("text", ["", "# to do\n", "- dadp\n", "dadp\n"])
 def test_a_file_without_settings_is_told_their_names(cli, tmp_path, text):
     status, _, errors = cli("sweep", write(tmp_path, text), "--out", tmp_path / "out")
-    assert status != 0
+    assert status == 2
     assert "`name: value` lines for: agents" in errors
 
 
