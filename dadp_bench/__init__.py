@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from dadp_bench.envs.registry import SCORED_TASKS, SPLITS, TASKS, register_environments
 from dadp_bench.errors import AgentError, BenchError, DivergenceError, InputError, VerificationError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from dadp_bench.checkpoints import Manifest, load_checkpoint, read_manifest, save_checkpoint

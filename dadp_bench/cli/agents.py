@@ -88,8 +88,11 @@ def run_eval(arguments: Arguments) -> None:
 def _planned_runs(arguments: Arguments) -> list[tuple[str, Path | None, int | None]]:
     """The task, checkpoint and training seed of each run."""
     from dadp_bench.checkpoints import MANIFEST, read_manifest
+    from dadp_bench.envs.custom import tasks_with_parameters
 
     tasks = chosen_tasks(arguments.task)
+    if arguments.domains and not arguments.task:
+        tasks = tasks_with_parameters(tasks, arguments.domains)
     if not arguments.checkpoint:
         return [(task, None, arguments.train_seed) for task in tasks]
     runs: list[tuple[str, Path | None, int | None]] = []

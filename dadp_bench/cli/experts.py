@@ -25,11 +25,11 @@ def add_commands(commands: Commands) -> None:
     group = add_group(commands, "experts", "Train and measure the specialists.")
     train = add_command(group, "train", run_train)
     train.add_argument(
-        "--recipe", type=Path, metavar="FILE.yaml", help="instead of the shipped one"
+        "--recipe", type=Path, metavar="FILE.yaml", help="your own, for --task or else Walker2d"
     )
     measure = add_command(group, "measure", run_measure)
     measure.add_argument(
-        "--episodes", type=at_least(1), default=50, metavar="N", help="a domain (50)"
+        "--episodes", type=at_least(1), metavar="N", help="a domain (50; Adroit 200)"
     )
     transfer = add_command(group, "transfer", run_transfer)
     transfer.add_argument("--protocol", default="quick", help="quick (default), standard or paper")
@@ -47,7 +47,7 @@ def run_train(arguments: Arguments) -> None:
     from dadp_bench.experts.recipe import load_recipe
     from dadp_bench.experts.train import train_experts
 
-    for task in chosen_tasks(arguments.task):
+    for task in chosen_tasks(arguments.task or (["Walker2d"] if arguments.recipe else None)):
         recipe = load_recipe(task, arguments.recipe)
         _print_references(task, train_experts(task, recipe, arguments.out, arguments.threads))
     print(f"Wrote weights and references to {arguments.out}. The shipped ones are unchanged.")
@@ -58,11 +58,11 @@ def run_measure(arguments: Arguments) -> None:
     from dadp_bench.envs.references import get_references
     from dadp_bench.experts.measure import measure_references
     from dadp_bench.experts.policy import shipped_weights
+    from dadp_bench.protocol.scoring import episodes_for
 
     for task in chosen_tasks(arguments.task):
-        found = measure_references(
-            task, shipped_weights(task), arguments.episodes, arguments.threads
-        )
+        episodes = arguments.episodes or episodes_for(task, "paper")
+        found = measure_references(task, shipped_weights(task), episodes, arguments.threads)
         _print_references(f"{task}, in the suite", get_references(task))
         _print_references(f"{task}, measured now", found)
 
@@ -83,13 +83,13 @@ def run_transfer(arguments: Arguments) -> None:
     """Run every IID expert on every IID body: a table, a CSV file and a heat map."""
     from dadp_bench.experts.measure import transfer_matrix
     from dadp_bench.experts.transfer_report import save_transfer, transfer_table
-    from dadp_bench.protocol.scoring import EPISODES
+    from dadp_bench.protocol.scoring import EPISODES, episodes_for
 
-    episodes = EPISODES[choose("protocol", arguments.protocol, EPISODES)]
+    protocol = choose("protocol", arguments.protocol, EPISODES)
     for task in chosen_tasks(arguments.task):
         path = arguments.out / f"{task.lower()}-transfer.csv"
         check_writable(path)
-        matrix = transfer_matrix(task, episodes, arguments.threads)
+        matrix = transfer_matrix(task, episodes_for(task, protocol), arguments.threads)
         save_transfer(task, matrix, path)
         print(transfer_table(task, matrix))
         print(f"Wrote {path} and {path.with_suffix('.png')}.")

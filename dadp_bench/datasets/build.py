@@ -143,8 +143,9 @@ def _buffers(
         last = np.arange(steps) == steps - 1
         fell = bool(shard[f"{position}/terminated"][0])
         infos = {"domain": np.full(steps + 1, start.domain.index, np.int32)}
-        if f"{position}/expert_action" in shard:
-            infos["expert_action"] = shard[f"{position}/expert_action"]
+        for name in ("expert_action", "state"):
+            if f"{position}/{name}" in shard:
+                infos[name] = shard[f"{position}/{name}"]
         yield EpisodeBuffer(
             observations=shard[f"{position}/observations"],
             actions=shard[f"{position}/actions"],

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from dadp_bench.envs.domains import Domain, get_suite
 from dadp_bench.envs.references import Reference, get_references
-from dadp_bench.envs.registry import SCORED_TASKS
+from dadp_bench.envs.registry import ADROIT_TASKS, SCORED_TASKS
 from dadp_bench.errors import InputError, choose
 from dadp_bench.user_files import first_problem
 
@@ -21,8 +21,10 @@ NAMESPACE = "dadp"
 METADATA_KEY = "dadp_bench"
 DATA_FILE = "data/main_data.hdf5"
 METADATA_FILE = "data/metadata.json"
-EXPERT_EPISODES = {"Walker2d": 300}
+EXPERT_EPISODES = {"Walker2d": 300, "Door": 1000, "Relocate": 1000}
 NOISE = 0.15
+ADROIT_STATE = 75
+"""The most numbers in a state."""
 _ID = re.compile(r"([\w-]{2,64}/){0,4}[\w-]{1,64}-v\d{1,6}", re.ASCII)
 
 
@@ -56,11 +58,16 @@ class Plan:
     def labels_expert_action(self) -> bool:
         return self.policy == "expert" and self.noise > 0
 
+    @property
+    def labels_state(self) -> bool:
+        """An Adroit observation has no velocities, so a step cannot be replayed from it."""
+        return self.task in ADROIT_TASKS
+
     def size_bound(self) -> int:
         """Bytes on disk if no episode ends early."""
         suite = get_suite(self.task)
         actions = suite.task.action_size * (1 + self.labels_expert_action)
-        step = 4 * (suite.task.observation_size + actions) + 10
+        step = 4 * (suite.task.observation_size + actions + ADROIT_STATE * self.labels_state) + 10
         hdf5_overhead = 40_000
         return len(self.domains) * self.episodes * (suite.horizon * step + hdf5_overhead)
 
@@ -75,7 +82,7 @@ def catalog() -> dict[str, Plan]:
         for task in SCORED_TASKS
         for kind, episodes, noise in (
             ("expert", EXPERT_EPISODES.get(task, 100), 0.0),
-            ("noisy", 100, NOISE),
+            ("noisy", 1000 if task in ADROIT_TASKS else 100, NOISE),
             ("mini", 4, 0.0),
         )
     ]

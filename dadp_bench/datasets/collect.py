@@ -66,6 +66,8 @@ def _columns(plan: Plan, agent: Agent, episode: Episode) -> dict[str, np.ndarray
         "rewards": episode.rewards.astype(np.float32),
         "terminated": np.array([episode.terminated]),
     }
+    if plan.labels_state:
+        columns["state"] = episode.states.astype(np.float32)
     if plan.labels_expert_action:
         assert isinstance(agent, ExpertAgent)
         body = episode.start.domain.parameters

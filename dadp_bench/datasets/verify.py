@@ -24,6 +24,7 @@ from dadp_bench.datasets.catalog import (
 from dadp_bench.datasets.load import domain_of, read_episodes
 from dadp_bench.envs.domains import Suite, get_suite
 from dadp_bench.envs.references import SUITE_VERSION
+from dadp_bench.envs.registry import ADROIT_TASKS
 from dadp_bench.envs.vector import DomainVectorEnv
 from dadp_bench.errors import DivergenceError, InputError
 from dadp_bench.experts.policy import ExpertAgent
@@ -167,7 +168,14 @@ class _EpisodeChecker:
         steps = np.random.default_rng(episode.id).integers(len(episode), size=REPLAYED_STEPS)
         before = episode.observations[steps]
         env.reset(options={"domain": body})
-        env.set_state(env.task.state_from(before))
+        if env.task.name in ADROIT_TASKS:
+            states = np.asarray(episode.infos.get("state", ()))
+            fitting = len(episode) + 1, env.get_state().shape[1]
+            if states.shape != fitting or not (abs(states) < 1e6).all():
+                return "infos['state'] is missing or damaged"
+            env.set_state(states[steps])
+        else:
+            env.set_state(env.task.state_from(before))
         try:
             after, rewards, fell, _, _ = env.step(episode.actions[steps])
         except DivergenceError:

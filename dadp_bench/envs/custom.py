@@ -36,3 +36,12 @@ def custom_domains(task: str, source: CustomDomains) -> list[Domain]:
         except InputError as error:
             raise InputError(f"{label}, body {index + 1}: {error}") from None
     return domains
+
+
+def tasks_with_parameters(tasks: Sequence[str], path: Path) -> list[str]:
+    """Those of `tasks` that know the most of the file's parameter names."""
+    rows = read_yaml(path)
+    bodies = [row for row in rows if isinstance(row, Mapping)] if isinstance(rows, list) else []
+    names = {str(key).strip().lower() for body in bodies for key in body}
+    known = {task: len(names & set(get_suite(task).task.complete({}))) for task in tasks}
+    return [task for task in tasks if known[task] == max(known.values())]

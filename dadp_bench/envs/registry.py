@@ -13,6 +13,8 @@ HORIZONS = {
     "Relocate": 200,
 }
 TASKS = tuple(HORIZONS)
+ADROIT_TASKS = ("Door", "Relocate")
+"""Those with a goal, and so with a success rate. Their episodes are short, and their bodies few."""
 SCORED_TASKS = ("Walker2d",)
 """Those with experts and references, and so with scores, datasets and a leaderboard."""
 SCORED_SPLITS = ("IID", "Val", "OOD", "Extrap")

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from pydantic import Field
 
-from dadp_bench.errors import InputError
 from dadp_bench.settings import Count, Settings, parse_settings
 from dadp_bench.user_files import read_yaml
 
@@ -35,6 +34,8 @@ class Stage(Settings):
     """The share of slots spared the disturbance. They reach the top speeds met in evaluation."""
     smoothness: Annotated[float, Field(ge=0)] = 0.0
     """The weight of a penalty on how much the action changes when the inputs are nudged."""
+    least_scale: Annotated[float, Field(gt=0)] = 0.01
+    """Added to each input's spread. Raise it if some inputs stay still until late in training."""
     draft: bool = False
     """Whether to train on cheaper physics. A later stage must then adapt to the true physics."""
 
@@ -58,8 +59,41 @@ class Recipe(Settings):
     reference_episodes: Count
 
 
-def load_recipe(task: str, path: Path | None = None) -> Recipe:
+class Search(Settings):
+    """Tuning the script for one hand by the cross-entropy method."""
+
+    finger_scale: Annotated[float, Field(gt=0, le=3)]
+    rounds: Count
+    candidates: Annotated[Count, Field(ge=4, le=256)] = 40
+    episodes: Annotated[Count, Field(le=16)] = 3
+    """A candidate. All candidates of a round get the same starts."""
+    steps: Count = 120
+    """An episode. A grasp is won or lost well before the horizon."""
+
+
+class Imitation(Settings):
+    """Distilling a script into a network by DAgger."""
+
+    rounds: Count
+    episodes: Annotated[Count, Field(le=4096)]
+    updates: Count
+    """Both for each round."""
+    learning_rate: Rate
+    disturbance: Rate
+
+
+class ScriptRecipe(Settings):
+    """Relocate's route: a script tuned on ever shorter fingers, then a network a body."""
+
+    curriculum: Annotated[list[Search], Field(min_length=1)]
+    """Each search starts from the one before. A body imitates the last one nearest its size."""
+    imitation: Imitation
+    reference_episodes: Count
+
+
+def load_recipe(task: str, path: Path | None = None) -> Recipe | ScriptRecipe:
     path = path or RECIPE_FOLDER / f"{task.lower()}.yaml"
-    if path.parent == RECIPE_FOLDER and not path.exists():
-        raise InputError(f"{task} has no shipped recipe yet. Write one, and give it with --recipe.")
-    return parse_settings(Recipe, read_yaml(path), str(path))
+    content = read_yaml(path)
+    if task.lower() == "relocate" and isinstance(content, dict) and "family" not in content:
+        return parse_settings(ScriptRecipe, content, str(path))
+    return parse_settings(Recipe, content, str(path))

@@ -17,6 +17,7 @@ from dadp_bench.experts.draft import DraftVectorEnv
 from dadp_bench.experts.recipe import Stage
 from dadp_bench.experts.replay import NStepWindow, Replay
 from dadp_bench.experts.sac import Sac
+from dadp_bench.experts.shaping import SHAPED_REWARDS
 from dadp_bench.files import atomic_path
 
 BATCH = 256
@@ -95,6 +96,7 @@ class Run:
         disturbances = (
             stage.disturbance * (np.arange(stage.slots) >= stage.calm * stage.slots)[:, None]
         )
+        shaping = SHAPED_REWARDS.get(suite.task.name)
         returns, saved_at = np.zeros(stage.slots), time.monotonic()
         while self.step < stage.steps:
             if self._from_scratch and self.step < RANDOM_STEPS:
@@ -107,7 +109,8 @@ class Run:
                 self._learn(rng)
             reached, reward, terminated, truncated, _ = simulating.result()
             ended = terminated | truncated
-            shaped = REWARD_SCALE * (reward - stage.step_cost)
+            taught = shaping(reached, reward) if shaping else reward
+            shaped = REWARD_SCALE * (taught - stage.step_cost)
             rows = window.push(observation, action, shaped, reached, terminated, ended)
             if rows is not None:
                 self.replay.add(rows)
@@ -129,7 +132,8 @@ class Run:
         if self._from_scratch and self.step % 10 == 0:
             # Quick at first, then too slow to disturb the networks.
             observations = self.replay.sample(1024, rng)[:, : self.replay.widths[0]]
-            sac.track_observations(observations, rate=min(1.0, (150 / (self.step + 1)) ** 1.5))
+            pace = min(1.0, (150 / (self.step + 1)) ** 1.5)
+            sac.track_observations(observations, pace, stage.least_scale)
         fall = stage.learning_rate - stage.final_learning_rate
         rate = stage.learning_rate - fall * self.step / stage.steps
         cuts = np.cumsum(self.replay.widths[:-1])

@@ -79,10 +79,12 @@ class Sac:
         log_density = -0.5 * (noise * noise + math.log(2 * math.pi)) - log_std - log_slope
         return Sample(np.tanh(raw), log_density.sum(axis=1, keepdims=True), offset, squashed_spread)
 
-    def track_observations(self, observations: np.ndarray, rate: float) -> None:
+    def track_observations(
+        self, observations: np.ndarray, rate: float, least: float = 0.01
+    ) -> None:
         """Move the input scaling towards the statistics of `observations`."""
         self.mean += rate * (observations.mean(axis=0) - self.mean)
-        self.scale += rate * (observations.std(axis=0) + 0.01 - self.scale)
+        self.scale += rate * (observations.std(axis=0) + least - self.scale)
 
     def update(
         self, batch: Sequence[np.ndarray], rate: float, with_actor: bool, smoothness: float = 0

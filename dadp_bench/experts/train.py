@@ -3,7 +3,9 @@
 import bisect
 import json
 import multiprocessing
+import os
 import signal
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -20,8 +22,9 @@ from dadp_bench.envs.references import Reference, references_name
 from dadp_bench.errors import choose
 from dadp_bench.experts.measure import measure_references, outcomes, references_yaml
 from dadp_bench.experts.policy import ExpertAgent, stack, weights_name
-from dadp_bench.experts.recipe import Recipe, Stage
+from dadp_bench.experts.recipe import Recipe, ScriptRecipe, Stage
 from dadp_bench.experts.run import Run, load_sac
+from dadp_bench.experts.scripted import ScriptPipeline
 from dadp_bench.files import atomic_path, exclusive, write_text
 from dadp_bench.progress import progress_bar
 from dadp_bench.protocol.agent import task_info
@@ -37,6 +40,13 @@ class Pipeline:
     task: str
     recipe: Recipe
     folder: Path
+
+    def levels(self) -> list[tuple[str, Callable[[int], None], Sequence[int]]]:
+        return [
+            ("family", self.train_family, range(1)),
+            ("branches", self.train_branch, range(len(self.branches()))),
+            ("specialists", self.train_specialist, range(len(get_suite(self.task).scored))),
+        ]
 
     def branches(self) -> list[list[int]]:
         suite = get_suite(self.task)
@@ -109,23 +119,20 @@ class Pipeline:
 
 
 def train_experts(
-    task: str, recipe: Recipe, out: Path, workers: int | None = None
+    task: str, recipe: Recipe | ScriptRecipe, out: Path, workers: int | None = None
 ) -> dict[str, list[Reference]]:
     """Train or resume, then write the weights and their measured references into `out`."""
-    suite = get_suite(task)
-    task = suite.task.name
-    pipeline = Pipeline(task, recipe, out / task.lower())
-    levels: list[tuple[str, Callable[[int], None], Sequence[int]]] = [
-        ("family", pipeline.train_family, range(1)),
-        ("branches", pipeline.train_branch, range(len(pipeline.branches()))),
-        ("specialists", pipeline.train_specialist, range(len(suite.scored))),
-    ]
-    # Ctrl-C reaches the parent alone, which then ends the workers.
-    ignore_interrupt = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    task = get_suite(task).task.name
+    folder = out / task.lower()
+    pipeline = (
+        Pipeline(task, recipe, folder)
+        if isinstance(recipe, Recipe)
+        else ScriptPipeline(recipe, folder)
+    )
     with exclusive(pipeline.folder):
         context = multiprocessing.get_context("spawn")
-        with context.Pool(usable_cores(workers), ignore_interrupt) as pool:
-            for label, job, indices in levels:
+        with context.Pool(usable_cores(workers), _start_worker) as pool:
+            for label, job, indices in pipeline.levels():
                 with progress_bar(len(indices), label, "run") as bar:
                     for _ in pool.imap_unordered(partial(_on_one_thread, job), indices):
                         bar.update()
@@ -136,6 +143,18 @@ def train_experts(
         text = references_yaml(references, recipe.reference_episodes)
         write_text(out / references_name(task), text)
     return references
+
+
+def _start_worker() -> None:
+    """Ctrl-C reaches the parent alone. A worker ends with it, even if it is killed outright."""
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()
 
 
 def _on_one_thread(job: Callable[[int], None], index: int) -> None:

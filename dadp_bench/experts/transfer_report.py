@@ -31,6 +31,7 @@ def save_transfer(task: str, matrix: np.ndarray, path: Path) -> None:
     axes = figure.subplots()
     image = axes.imshow(matrix, vmin=0, vmax=100)
     axes.set(xlabel="IID domain", ylabel="Expert", title=f"{task}: experts on other bodies")
+    axes.locator_params(integer=True)
     figure.colorbar(image, label="Normalised score", extend="max")
     with atomic_path(path.with_suffix(".png")) as temporary:
         figure.savefig(temporary, dpi=110)

@@ -5,13 +5,13 @@ from collections import Counter
 
 from dadp_bench.envs.custom import custom_domains
 from dadp_bench.envs.domains import Domain, get_suite
-from dadp_bench.envs.registry import CUSTOM_SPLIT, SCORED_SPLITS, SCORED_TASKS, TASKS
+from dadp_bench.envs.registry import ADROIT_TASKS, CUSTOM_SPLIT, SCORED_SPLITS, SCORED_TASKS, TASKS
 from dadp_bench.errors import InputError, VerificationError
 from dadp_bench.protocol.episodes import Start
 from dadp_bench.protocol.evaluation import current_versions, scoring_stream
 from dadp_bench.protocol.evidence import claims_digest, replay, sampled_episodes
 from dadp_bench.protocol.result import MAX_TRAIN_SEEDS, DomainEpisodes, Result
-from dadp_bench.protocol.scoring import EPISODES, by_seed, by_split, compute_scores
+from dadp_bench.protocol.scoring import EPISODES, by_seed, by_split, compute_scores, episodes_for
 
 LEADERBOARD_PROTOCOLS = ("standard", "paper")
 
@@ -78,7 +78,10 @@ def _bodies(result: Result, task: str, split: str) -> list[Domain]:
 
 def _check_coverage(result: Result, rows: list[DomainEpisodes], domains: int) -> None:
     task, split = rows[0].task, rows[0].split
-    quota, horizon = EPISODES[result.protocol], get_suite(task).horizon
+    quota, horizon = episodes_for(task, result.protocol), get_suite(task).horizon
+    successes = quota if task in ADROIT_TASKS else 0
+    if split == CUSTOM_SPLIT and rows[0].successes is None:  # As version 0.1 wrote Adroit's.
+        quota, successes = EPISODES[result.protocol], 0
     seeds = by_seed(rows)
     for seed in (run.train_seed for run in result.runs if run.task == task):
         found, needed = Counter(row.domain for row in seeds.get(seed, [])), Counter(range(domains))
@@ -97,6 +100,8 @@ def _check_coverage(result: Result, rows: list[DomainEpisodes], domains: int) ->
                 f"{where} has {len(row.returns)} returns and {len(row.lengths)} lengths, but the "
                 f"{result.protocol} protocol needs {quota} episodes."
             )
+        if len(row.successes or ()) != successes:
+            raise VerificationError(f"{where} must have {successes} values in `successes`.")
         if not all(1 <= length <= horizon for length in row.lengths):
             raise VerificationError(
                 f"{where} has an episode that is not 1 to {horizon} steps long."
@@ -111,10 +116,10 @@ def _check_scores(result: Result) -> None:
             "`scores` must have one line for each task and split in `episodes`."
         )
     for score in true:
-        for name in ("return", "normalized", "mastery"):
-            said, found = claimed[score.task, score.split][name], score.model_dump()[name]
+        for name in ("return", "normalized", "mastery", "success"):
+            said, found = claimed[score.task, score.split].get(name), score.model_dump().get(name)
             if said != found and (
-                None in (said, found) or not math.isclose(said, found, abs_tol=1e-6)
+                said is None or found is None or not math.isclose(said, found, abs_tol=1e-6)
             ):
                 raise VerificationError(
                     f"{score.task} {score.split}: `scores` claims a {name} of {said}, "
@@ -142,8 +147,9 @@ def _check_evidence(
                 if not replay_evidence:
                     continue
                 start = Start(bodies[task, split][row.domain], index, scoring_stream(result.seed))
+                success = row.successes[index] if row.successes else None
                 try:
-                    replay(evidence, start, row.returns[index], row.lengths[index])
+                    replay(evidence, start, row.returns[index], row.lengths[index], success)
                 except VerificationError as error:
                     raise VerificationError(
                         f"{where}, domain {row.domain}, episode {index} fails its replay: {error}."

@@ -17,6 +17,8 @@ from dadp_bench.protocol.agent import Agent, ContextAgent, PrivilegedAgent
 
 DEFAULT_SLOTS = 256
 MAX_SLOTS = 4096
+GOAL_STEPS = 25
+"""An Adroit episode succeeds if more of its steps than this end at the goal, as in ODRL."""
 
 
 def derive_seed(*parts: object) -> int:
@@ -51,6 +53,11 @@ class Episode:
     actions: np.ndarray  # (T, A), as executed
     rewards: np.ndarray  # (T,)
     terminated: bool
+    goal_steps: int = 0
+
+    @property
+    def success(self) -> bool:
+        return self.goal_steps > GOAL_STEPS
 
     @property
     def total(self) -> float:
@@ -105,7 +112,7 @@ def run_episodes(
                 return
             first = ended & busy
             observation = _reset(env, current, first)
-            reward[ended], tape.lengths[ended] = 0.0, 0
+            reward[ended], tape.lengths[ended], tape.goal_steps[ended] = 0.0, 0, 0
             tape.write_arrival(np.flatnonzero(first), observation, env.get_state())
             if hasattr(agent, "keep_slots") and not busy[shown].all():
                 agent.keep_slots(busy[shown])
@@ -116,7 +123,8 @@ def run_episodes(
         action[shown] = _checked(answer, action.shape[1], busy[shown], tape.lengths[shown])
         if action_noise:
             np.clip(action + noise.normal(0, action_noise, action.shape), -1, 1, out=action)
-        observation, reward, terminated, truncated, _ = env.step(action)
+        observation, reward, terminated, truncated, info = env.step(action)
+        tape.goal_steps += info.get("at_goal", 0)
         tape.write_step(running, action, reward)
         tape.write_arrival(running, observation, env.get_state())
         ended = terminated | truncated
@@ -185,7 +193,7 @@ class _Tape:
 
     def __init__(self, env: DomainVectorEnv, horizon: int) -> None:
         size, task = env.num_envs, env.task
-        self.lengths = np.zeros(size, np.int64)
+        self.lengths, self.goal_steps = np.zeros((2, size), np.int64)
         self._states = np.empty((size, horizon + 1, env.get_state().shape[1]))
         self._observations = np.empty((size, horizon + 1, task.observation_size), np.float32)
         self._actions = np.empty((size, horizon, task.action_size), np.float32)
@@ -209,4 +217,5 @@ class _Tape:
             self._actions[slot, :length].copy(),
             self._rewards[slot, :length].copy(),
             terminated,
+            int(self.goal_steps[slot]),
         )

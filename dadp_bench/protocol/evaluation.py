@@ -10,7 +10,7 @@ import dadp_bench
 from dadp_bench.envs.custom import CustomDomains, custom_domains
 from dadp_bench.envs.domains import Domain, get_suite
 from dadp_bench.envs.references import SUITE_VERSION
-from dadp_bench.envs.registry import SCORED_SPLITS, scored_task
+from dadp_bench.envs.registry import ADROIT_TASKS, SCORED_SPLITS, scored_task
 from dadp_bench.errors import InputError, choose
 from dadp_bench.progress import progress_bar
 from dadp_bench.protocol.agent import Agent, information_of
@@ -23,7 +23,7 @@ from dadp_bench.protocol.episodes import (
 )
 from dadp_bench.protocol.evidence import Trace, claims_digest, make_evidence, sampled_episodes
 from dadp_bench.protocol.result import DomainEpisodes, Index, Label, Record, Result, Run, Versions
-from dadp_bench.protocol.scoring import EPISODES, by_split, compute_scores
+from dadp_bench.protocol.scoring import EPISODES, by_split, compute_scores, episodes_for
 from dadp_bench.user_files import first_problem
 
 DEFAULT_SPLITS = ("IID", "OOD")
@@ -69,7 +69,8 @@ def evaluate(
         agent: Any object with `reset` and `act`; see `Agent`.
         task: The task's name.
         splits: Any of IID, Val, OOD and Extrap. By default IID and OOD, or none with `domains`.
-        protocol: "quick", "standard" or "paper": 2, 10 or 50 episodes a domain.
+        protocol: "quick", "standard" or "paper": 2, 10 or 50 episodes a domain, and on Adroit
+            10, 100 or 200.
         seed: Fixes the start states, and the seed that the agent is given.
         domains: Bodies of your own, scored as the split `Custom` in raw returns.
         name: The agent's name in the result. By default, its class's.
@@ -93,7 +94,9 @@ def evaluate(
     identity = _identify(agent, task, name, seed, train_seed, slots)
     seed, train_seed = identity.seed, identity.run.train_seed
 
-    starts = starts_for(bodies, EPISODES[protocol], scoring_stream(seed))
+    quota = episodes_for(task, protocol)
+    starts = starts_for(bodies, quota, scoring_stream(seed))
+    successes: dict[Start, bool] = {}
     totals: dict[Start, float] = {}
     traces: dict[Start, Trace] = {}
     own_seed = agent_seed(task, seed, train_seed)
@@ -102,9 +105,10 @@ def evaluate(
             agent, starts, seed=own_seed, slots=slots, threads=threads, on_steps=bar.update
         ):
             totals[episode.start], traces[episode.start] = episode.total, Trace.of(episode)
+            successes[episode.start] = episode.success
 
     def starts_of(domain: Domain) -> list[Start]:
-        return starts_for([domain], EPISODES[protocol], scoring_stream(seed))
+        return starts_for([domain], quota, scoring_stream(seed))
 
     rows = [
         DomainEpisodes(
@@ -114,6 +118,9 @@ def evaluate(
             train_seed=train_seed,
             returns=[totals[start] for start in starts_of(domain)],
             lengths=[len(traces[start].actions) for start in starts_of(domain)],
+            successes=[successes[start] for start in starts_of(domain)]
+            if task in ADROIT_TASKS
+            else None,
         )
         for domain in bodies
     ]

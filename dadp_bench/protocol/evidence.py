@@ -14,7 +14,7 @@ from gymnasium.vector import AutoresetMode
 from dadp_bench.envs.domains import get_suite
 from dadp_bench.envs.vector import DomainVectorEnv
 from dadp_bench.errors import DivergenceError, VerificationError
-from dadp_bench.protocol.episodes import Episode, Start, derive_seed
+from dadp_bench.protocol.episodes import GOAL_STEPS, Episode, Start, derive_seed
 from dadp_bench.protocol.result import DomainEpisodes, Evidence
 
 SAMPLED_EPISODES = 2
@@ -40,7 +40,9 @@ class Trace(NamedTuple):
 def claims_digest(rows: Sequence[DomainEpisodes]) -> str:
     """A hash of all that is claimed for one task, split and training seed, in domain order."""
     claims = [
-        [row.task, row.split, row.domain, row.train_seed, row.returns, row.lengths] for row in rows
+        [row.task, row.split, row.domain, row.train_seed, row.returns, row.lengths]
+        + ([row.successes] if row.successes else [])
+        for row in rows
     ]
     return hashlib.sha256(json.dumps(claims).encode()).hexdigest()
 
@@ -76,7 +78,13 @@ def _decode(text: str, dtype: str, shape: tuple[int, int], what: str) -> np.ndar
     return array
 
 
-def replay(evidence: Evidence, start: Start, claimed_return: float, length: int) -> None:
+def replay(
+    evidence: Evidence,
+    start: Start,
+    claimed_return: float,
+    length: int,
+    success: bool | None = None,
+) -> None:
     """Simulate all segments side by side, and raise unless they chain up to the claims."""
     count, horizon = math.ceil(length / SEGMENT), get_suite(start.domain.task).horizon
     env = DomainVectorEnv(
@@ -94,15 +102,16 @@ def replay(evidence: Evidence, start: Start, claimed_return: float, length: int)
         raise VerificationError("it does not begin at the protocol's start state")
 
     env.set_state(states[:-1])
-    total, reached = 0.0, np.empty_like(states[1:])
+    total, goal_steps, reached = 0.0, 0, np.empty_like(states[1:])
     for offset in range(min(SEGMENT, length)):
         steps = SEGMENT * np.arange(count) + offset
         real = steps < length  # The last segment may be short.
         try:
-            _, rewards, fell, _, _ = env.step(actions[np.minimum(steps, length - 1)])
+            _, rewards, fell, _, info = env.step(actions[np.minimum(steps, length - 1)])
         except DivergenceError:
             raise VerificationError("its replay diverges") from None
         total += rewards[real].sum()
+        goal_steps += (real & info.get("at_goal", False)).sum()
         reached[real] = env.get_state()[real]
         if (fell & (steps < length - 1)).any():
             raise VerificationError(f"the robot falls at step {steps[fell][0] + 1} of {length}")
@@ -120,3 +129,6 @@ def replay(evidence: Evidence, start: Start, claimed_return: float, length: int)
         )
     if abs(total - claimed_return) > RETURN_TOLERANCE:
         raise VerificationError(f"it claims a return of {claimed_return:.2f} but earns {total:.2f}")
+    if success not in (None, goal_steps > GOAL_STEPS):
+        claim = "success" if success else "failure"
+        raise VerificationError(f"it claims {claim} but spends {goal_steps} steps at the goal")

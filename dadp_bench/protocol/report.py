@@ -6,13 +6,13 @@ from statistics import fmean, stdev
 from tabulate import tabulate
 
 from dadp_bench.envs.domains import get_suite
-from dadp_bench.envs.registry import CUSTOM_SPLIT
+from dadp_bench.envs.registry import ADROIT_TASKS, CUSTOM_SPLIT
 from dadp_bench.protocol.result import DomainEpisodes, Result
 from dadp_bench.protocol.scoring import (
-    EPISODES,
     PAPER_OOD_DOMAINS,
     by_seed,
     by_split,
+    success_rate,
     tally,
 )
 
@@ -34,22 +34,27 @@ def text_table(rows: Sequence[Sequence[object]], headers: Sequence[str], labels:
 
 def _figures(rows: Sequence[DomainEpisodes]) -> list[str]:
     returns, normalized, mastery = zip(*map(tally, by_seed(rows).values()), strict=True)
-    return [spread(returns, 0), spread(normalized, 1), spread(mastery, 0)]
+    success = list(map(success_rate, by_seed(rows).values()))
+    return [spread(returns, 0), spread(normalized, 1), spread(mastery, 0), spread(success, 0)]
 
 
 def score_table(result: Result) -> str:
     lines = []
     for (task, split), rows in by_split(result.episodes).items():
         lines.append([task, split, *_figures(rows)])
-        if split == "OOD":
+        if split == "OOD" and task not in ADROIT_TASKS:
             papers = [row for row in rows if row.domain < PAPER_OOD_DOMAINS]
             lines.append([task, "OOD, the paper's five", *_figures(papers)])
     seeds = len(by_seed(result.episodes))
+    quotas = " or ".join(map(str, sorted({len(row.returns) for row in result.episodes})))
     title = (
         f"{result.agent} ({result.information}), {result.protocol} protocol: "
-        f"{EPISODES[result.protocol]} episodes a domain, {seeds} training seed{'s' * (seeds > 1)}"
+        f"{quotas} episodes a domain, {seeds} training seed{'s' * (seeds > 1)}"
     )
     headers = ["task", "split", "return", "normalized", "mastery %"]
+    if any(row.successes for row in result.episodes):
+        headers.append("success %")
+    lines = [line[: len(headers)] for line in lines]
     return f"{title}\n\n{text_table(lines, headers, labels=2)}"
 
 
@@ -73,9 +78,11 @@ def domain_table(result: Result) -> str:
                 *(f"{body[name]:g}" for name in names),
                 *_figures(own)[:2],
                 f"{fmean(length for row in own for length in row.lengths):.0f}",
+                *(_figures(own)[3:] if rows[0].successes else []),
             ]
             for index, (body, own) in enumerate(zip(bodies, by_domain, strict=True))
         ]
         headers = ["domain", *names, "return", "normalized", "steps"]
+        headers += ["success %"] if rows[0].successes else []
         tables.append(f"{task} {split}\n{text_table(lines, headers, labels=1)}")
     return "\n\n".join(tables)

@@ -62,6 +62,10 @@ def _rows(limit: int) -> Any:
     return Field(max_length=limit, fail_fast=True)
 
 
+def _only_if_given() -> Any:
+    return Field(default=None, exclude_if=lambda value: value is None)
+
+
 class Record(BaseModel):
     model_config = ConfigDict(
         frozen=True,
@@ -96,6 +100,8 @@ class Score(Record):
     mean_return: Figure = Field(alias="return")
     normalized: Figure | None
     mastery: Figure | None
+    success: Figure | None = _only_if_given()
+    """Percent of episodes, on Adroit."""
 
 
 class DomainEpisodes(Record):
@@ -105,6 +111,8 @@ class DomainEpisodes(Record):
     train_seed: Index
     returns: Annotated[list[Figure], Field(min_length=1), _rows(1000)]
     lengths: Annotated[list[Index], Field(min_length=1), _rows(1000)]
+    successes: Annotated[list[bool], Field(min_length=1), _rows(1000)] | None = _only_if_given()
+    """On Adroit."""
 
 
 class Evidence(Record):

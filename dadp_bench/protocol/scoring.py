@@ -5,10 +5,11 @@ from statistics import fmean
 from typing import NamedTuple
 
 from dadp_bench.envs.references import get_references
-from dadp_bench.envs.registry import CUSTOM_SPLIT, SCORED_SPLITS, TASKS
+from dadp_bench.envs.registry import ADROIT_TASKS, CUSTOM_SPLIT, SCORED_SPLITS, TASKS
 from dadp_bench.protocol.result import DomainEpisodes, Score
 
 EPISODES = {"quick": 2, "standard": 10, "paper": 50}
+ADROIT_EPISODES = {"quick": 10, "standard": 100, "paper": 200}
 """For each domain and training seed."""
 MASTERY_THRESHOLD = 60.0
 PAPER_OOD_DOMAINS = 5
@@ -18,6 +19,17 @@ class Tally(NamedTuple):
     mean_return: float
     normalized: float | None
     mastery: float | None
+
+
+def episodes_for(task: str, protocol: str) -> int:
+    return (ADROIT_EPISODES if task in ADROIT_TASKS else EPISODES)[protocol]
+
+
+def success_rate(rows: Sequence[DomainEpisodes]) -> float | None:
+    """Percent of episodes, if the rows record successes."""
+    if any(row.successes is None for row in rows):
+        return None
+    return 100 * fmean(success for row in rows for success in row.successes or ())
 
 
 def domain_normalized(row: DomainEpisodes) -> float:
@@ -56,6 +68,6 @@ def by_seed(rows: Iterable[DomainEpisodes]) -> dict[int, list[DomainEpisodes]]:
 
 def compute_scores(rows: Iterable[DomainEpisodes]) -> list[Score]:
     return [
-        Score(task=task, split=split, **tally(group)._asdict())
+        Score(task=task, split=split, success=success_rate(group), **tally(group)._asdict())
         for (task, split), group in by_split(rows).items()
     ]

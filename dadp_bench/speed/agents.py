@@ -16,7 +16,7 @@ from dadp_bench.plugins import make_agent
 from dadp_bench.protocol.agent import Agent, task_info
 from dadp_bench.protocol.episodes import run_episodes, starts_for
 from dadp_bench.protocol.evaluation import DEFAULT_SPLITS, agent_seed, scoring_stream
-from dadp_bench.protocol.scoring import EPISODES
+from dadp_bench.protocol.scoring import episodes_for
 from dadp_bench.speed.simulation import SLOTS, STEPS, bare_physics
 from dadp_bench.speed.timing import Comparison, interleave, per_second
 
@@ -61,7 +61,7 @@ def acting(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
 def whole_evaluation(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
     """The command in a new process, imports included, beside its own episodes in bare MuJoCo."""
     domains = [domain for domain in get_suite(task).scored if domain.split in DEFAULT_SPLITS]
-    starts = starts_for(domains, EPISODES["quick"], scoring_stream(0))
+    starts = starts_for(domains, episodes_for(task, "quick"), scoring_stream(0))
     agent = make_agent("dadp", task)
     episodes = list(run_episodes(agent, starts, seed=agent_seed(task, 0, 0), threads=threads))
     pieces = [(one, at) for one in episodes for at in range(0, len(one.actions) - STEPS + 1, STEPS)]
