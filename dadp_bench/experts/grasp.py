@@ -47,7 +47,7 @@ def _gate(margin: np.ndarray, softness: float) -> np.ndarray:
 
 
 def grasp_actions(numbers: np.ndarray, observation: np.ndarray, previous: np.ndarray) -> np.ndarray:
-    """Actions (B, 30) of the scripts `numbers`, (B, N) or (N,). `previous` gives the arm's speed."""
+    """Actions (B, 30) of the scripts `numbers`, (B, N) or (N,). `previous` gives speeds."""
     cuts = np.cumsum([len(guess) for guess, _ in SETTINGS.values()])[:-1]
     own = dict(zip(SETTINGS, np.split(np.atleast_2d(numbers), cuts, axis=1), strict=True))
     joints, squeeze = observation[:, :HAND_JOINTS], own["closed"] - own["open"]

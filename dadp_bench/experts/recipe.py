@@ -28,6 +28,10 @@ class Stage(Settings):
     discount: Rate = 0.99
     step_cost: float = 0.0
     """Taken from every training reward, so that standing still for the alive bonus pays less."""
+    reward_cap: float | None = None
+    """The most that a step pays in training. Without it, a hopper speeds up until it falls."""
+    slam_cost: Annotated[float, Field(ge=0)] = 0.0
+    """Door: for each radian past the hinge's stop. A slammed door rebounds out of the goal."""
     disturbance: Rate = 0.0
     """Of Gaussian noise on the executed actions. The learner is not told, so it keeps a margin."""
     calm: Rate = 0.0

@@ -17,7 +17,7 @@ from dadp_bench.experts.draft import DraftVectorEnv
 from dadp_bench.experts.recipe import Stage
 from dadp_bench.experts.replay import NStepWindow, Replay
 from dadp_bench.experts.sac import Sac
-from dadp_bench.experts.shaping import SHAPED_REWARDS
+from dadp_bench.experts.shaping import training_reward
 from dadp_bench.files import atomic_path
 
 BATCH = 256
@@ -96,7 +96,6 @@ class Run:
         disturbances = (
             stage.disturbance * (np.arange(stage.slots) >= stage.calm * stage.slots)[:, None]
         )
-        shaping = SHAPED_REWARDS.get(suite.task.name)
         returns, saved_at = np.zeros(stage.slots), time.monotonic()
         while self.step < stage.steps:
             if self._from_scratch and self.step < RANDOM_STEPS:
@@ -109,8 +108,7 @@ class Run:
                 self._learn(rng)
             reached, reward, terminated, truncated, _ = simulating.result()
             ended = terminated | truncated
-            taught = shaping(reached, reward) if shaping else reward
-            shaped = REWARD_SCALE * (taught - stage.step_cost)
+            shaped = REWARD_SCALE * training_reward(suite.task.name, stage, reached, reward)
             rows = window.push(observation, action, shaped, reached, terminated, ended)
             if rows is not None:
                 self.replay.add(rows)
