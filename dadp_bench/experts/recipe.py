@@ -31,7 +31,7 @@ class Stage(Settings):
     reward_cap: float | None = None
     """The most that a step pays in training. Without it, a hopper speeds up until it falls."""
     slam_cost: Annotated[float, Field(ge=0)] = 0.0
-    """Door: for each radian past the hinge's stop. A slammed door rebounds out of the goal."""
+    """Door: for each radian that a step swings too far. A slammed door rebounds out of the goal."""
     disturbance: Rate = 0.0
     """Of Gaussian noise on the executed actions. The learner is not told, so it keeps a margin."""
     calm: Rate = 0.0

@@ -108,7 +108,9 @@ class Run:
                 self._learn(rng)
             reached, reward, terminated, truncated, _ = simulating.result()
             ended = terminated | truncated
-            shaped = REWARD_SCALE * training_reward(suite.task.name, stage, reached, reward)
+            shaped = REWARD_SCALE * training_reward(
+                suite.task.name, stage, observation, reached, reward
+            )
             rows = window.push(observation, action, shaped, reached, terminated, ended)
             if rows is not None:
                 self.replay.add(rows)

@@ -3,10 +3,10 @@
 import numpy as np
 
 from dadp_bench.envs.adroit import length
-from dadp_bench.envs.door import WIDE_OPEN
 from dadp_bench.experts.recipe import Stage
 
 LATCH, HINGE, PALM_TO_HANDLE = 27, 28, slice(35, 38)  # in a Door observation
+GENTLE_SWING = 0.065  # rad a step
 
 
 def door_progress(observation: np.ndarray, reward: np.ndarray) -> np.ndarray:
@@ -17,9 +17,11 @@ def door_progress(observation: np.ndarray, reward: np.ndarray) -> np.ndarray:
     return 0.1 * reward - 4 * reach + unlatched + hinge.clip(0, 1.5)
 
 
-def training_reward(task: str, stage: Stage, reached: np.ndarray, reward: np.ndarray) -> np.ndarray:
-    """From the task's `reward` for the steps that led to the observations `reached`."""
+def training_reward(
+    task: str, stage: Stage, left: np.ndarray, reached: np.ndarray, reward: np.ndarray
+) -> np.ndarray:
+    """From the task's `reward` for the steps from the observations `left` to `reached`."""
     if task == "Door":
-        slam = (reached[:, HINGE] - WIDE_OPEN).clip(0)
+        slam = (reached[:, HINGE] - left[:, HINGE] - GENTLE_SWING).clip(0)
         reward = door_progress(reached, reward) - stage.slam_cost * slam
     return reward.clip(-np.inf, stage.reward_cap) - stage.step_cost
