@@ -6,7 +6,8 @@ branch:
   # First open the door, then stop slamming it.
   - {steps: 15000, slots: 18, updates: 2, capacity: 8e4, learning_rate: 7e-4, final_learning_rate: 2e-4, discount: 0.98, slam_cost: 250, smoothness: 0.05}
 specialist: {steps: 1600, slots: 12, updates: 2, capacity: 6e4, learning_rate: 2e-4, final_learning_rate: 3e-5, discount: 0.98, slam_cost: 250, smoothness: 0.05}
-max_rounds: 5
+max_rounds: 1
 selection_episodes: 50
 floor: 2800
+polish: {rounds: 24, candidates: 32, episodes: 4, steps: 100, tail: 100}
 reference_episodes: 200
