@@ -7,7 +7,14 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from dadp_bench.envs.registry import SCORED_TASKS, SPLITS, TASKS, register_environments
-from dadp_bench.errors import AgentError, BenchError, DivergenceError, InputError, VerificationError
+from dadp_bench.errors import (
+    AgentError,
+    BenchError,
+    DivergenceError,
+    InputError,
+    UnsupportedTaskError,
+    VerificationError,
+)
 
 __version__ = "0.2.0"
 
@@ -54,6 +61,7 @@ __all__ = [
     "Settings",
     "TaskInfo",
     "TrainRequest",
+    "UnsupportedTaskError",
     "VerificationError",
     "atomic_path",
     "evaluate",

@@ -28,6 +28,12 @@ class Still:
 
 def plain(task): return Still(task)
 def nothing(task): return None
+
+def balls_only(task):
+    import dadp_bench
+    if task.name != "Relocate":
+        raise dadp_bench.UnsupportedTaskError("It only lifts balls.")
+    return dadp_bench.make_agent("random", "Relocate")
 """
 
 
@@ -74,8 +80,8 @@ def test_a_users_own_checkpoints_are_numbered_as_seeds(cli, own_agent, tmp_path)
         ("datasets build dadp/walker2d/mini-v0 --noise 0.1", "id of your own"),
         ("datasets build mine/walker2d/a-v0 --noise nan", "--noise"),
         ("datasets verify dadp/walker2d/noisy-v0", "datasets build"),
-        ("eval --agent random --task Ant", "no experts or references"),
-        ("eval --agent dadp --task Ant", "No dadp checkpoint"),
+        ("eval --agent own_agent:balls_only --task Ant", "only lifts balls"),
+        ("eval --agent random --task Door", "no experts or references"),
         ("leaderboard show", "--dir"),
     ],
 )
@@ -185,3 +191,15 @@ def test_speed_reports_paired_ratios_against_their_bounds(cli):
         "speed", "--task", "Walker2d", "--only", "limit", "single", "--rounds", "1"
     )
     assert status == 0 and "mujoco.rollout" in output and "Walker2d-v5" in output
+
+
+def test_eval_skips_unsupported_tasks_unless_they_were_asked_for(cli, own_agent):
+    status, output, errors = cli("eval", "--agent", "own_agent:balls_only", "--split", "Val")
+    assert status == 0 and "Relocate" in output and "Ant" not in output
+    assert "Skipping Ant: It only lifts balls." in errors
+
+
+def test_custom_bodies_run_on_the_tasks_that_have_their_parameters(cli, tmp_path):
+    (tmp_path / "bodies.yaml").write_text("- {Left_Leg_Mass: 5, friction: 1}\n")
+    output = cli("eval", "--agent", "random", "--domains", tmp_path / "bodies.yaml")[1]
+    assert [task for task in TASKS if task in output] == ["Walker2d"]

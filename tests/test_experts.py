@@ -1,5 +1,8 @@
 """SAC, the training pipeline, and the shipped specialists."""
 
+import subprocess
+import time
+
 import numpy as np
 import pytest
 import torch
@@ -17,7 +20,7 @@ from dadp_bench.experts.replay import NStepWindow, Replay
 from dadp_bench.experts.run import Run
 from dadp_bench.experts.sac import NUDGE, Sac
 from dadp_bench.experts.transfer_report import save_transfer, transfer_table
-from support import evaluate
+from support import COMMAND, evaluate
 
 STAGE = {"steps": 6, "slots": 55, "updates": 1, "capacity": 100, "learning_rate": 1e-3}
 STAGE["final_learning_rate"] = 1e-4
@@ -162,6 +165,16 @@ def test_the_pipeline_writes_a_specialist_and_references_for_every_domain(cli, t
     trained = {file: file.stat().st_mtime_ns for file in out.glob("*/*-round-*")}
     assert cli(*command)[0] == 0
     assert len(trained) == 55 and trained == {file: file.stat().st_mtime_ns for file in trained}
+
+
+def test_workers_end_when_the_command_is_killed(tmp_path):
+    command = *COMMAND, "experts", "train", "--task", "Hopper", "--threads", "1", "--out", tmp_path
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert b"family" in process.stderr.read(10)  # The bar comes after the workers.
+        time.sleep(5)
+        process.kill()
+        process.communicate(timeout=60)  # The workers hold these pipes open as long as they live.
+    assert not list(tmp_path.glob("*/family-*"))
 
 
 def test_references_are_near_0_and_100_when_measured_again():

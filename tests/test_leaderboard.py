@@ -20,6 +20,13 @@ from support import ROOT, Constant, evaluate
 HOSTILE = "=<img src=x onerror=alert(1)>|[a](b) \\input{x} 5% </script>'\""
 
 
+@pytest.fixture
+def one_task(monkeypatch):
+    """Ranks as if Walker2d were the whole suite: `standard` runs of every task take too long."""
+    for module in ("board", "formats", "site"):
+        monkeypatch.setattr(f"dadp_bench.leaderboard.{module}.SCORED_TASKS", ("Walker2d",))
+
+
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
     """Files of agents that fall at once: three seeds each of two, and a quick run."""
@@ -60,7 +67,7 @@ def show(cli, board, form):
     return cli("leaderboard", "show", "--dir", board, "--table", "ood", "--format", form)[1]
 
 
-def test_entries_rank_only_with_their_like_and_with_three_seeds(cli, runs, board):
+def test_entries_rank_only_with_their_like_and_with_three_seeds(cli, runs, board, one_task):
     assert cli("leaderboard", "verify", "--dir", board)[1].endswith("4 verified, 0 refused.\n")
     rows = {row["name"]: row for row in json.loads(show(cli, board, "json"))}
     better, worse = sorted((rows["Random"], rows[HOSTILE]), key=lambda row: -row["iqm"])
@@ -77,7 +84,13 @@ def test_entries_rank_only_with_their_like_and_with_three_seeds(cli, runs, board
     assert found == pytest.approx((np.mean(returns), np.std(returns, ddof=1)))
 
 
-def test_an_entry_with_a_split_missing_is_listed_unranked(cli, tmp_path):
+def test_an_entry_with_a_task_missing_is_listed_unranked(cli, board):
+    for row in json.loads(show(cli, board, "json")):
+        assert row["rank"] is None and row["iqm"] is None
+        assert row["unranked"] == "no IID for HalfCheetah, Hopper, Ant, Relocate"
+
+
+def test_an_entry_with_a_split_missing_is_listed_unranked(cli, tmp_path, one_task):
     evaluate("random", splits="OOD", protocol="standard").save(tmp_path / "run.json")
     assert (
         "unranked (no IID" in cli("submit", tmp_path / "run.json", "--dir", tmp_path / "board")[1]
@@ -185,7 +198,7 @@ def test_the_repositorys_entries_verify(cli):
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
 @pytest.mark.parametrize("width", [1280, 360])
-def test_the_site_works_from_disk_in_a_browser(cli, board, tmp_path, width):
+def test_the_site_works_from_disk_in_a_browser(cli, board, tmp_path, width, one_task):
     playwright = pytest.importorskip("playwright.sync_api")
     assert cli("leaderboard", "build", "--dir", board, "--out", tmp_path)[0] == 0
     events, address = [], (tmp_path / "index.html").as_uri()

@@ -1,5 +1,6 @@
 """`eval`, `train` and `list`."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from dadp_bench.cli.options import (
     chosen_tasks,
 )
 from dadp_bench.envs.registry import SCORED_SPLITS, SCORED_TASKS, SPLITS, TASKS, env_id, scored_task
-from dadp_bench.errors import InputError, choose
+from dadp_bench.errors import InputError, UnsupportedTaskError, choose
 
 
 def add_commands(commands: Commands) -> None:
@@ -59,9 +60,19 @@ def run_eval(arguments: Arguments) -> None:
 
     name = agent_name(arguments.agent)
     check_writable(arguments.out)
-    runs = _planned_runs(arguments)
     # All agents are made first, so that a bad checkpoint is refused before anything runs.
-    agents = [make_agent(name, task, folder, arguments.device) for task, folder, _ in runs]
+    runs, skipped = [], []
+    for task, folder, train_seed in _planned_runs(arguments):
+        try:
+            runs.append((make_agent(name, task, folder, arguments.device), task, train_seed))
+        except UnsupportedTaskError as error:
+            skipped.append(f"Skipping {task}: {error}")
+            if arguments.task:
+                raise
+    for line in skipped:
+        print(line, file=sys.stderr)
+    if not runs:
+        raise InputError(f"{name} supports none of these tasks. Choose another agent.")
     results = [
         evaluate(
             agent,
@@ -75,7 +86,7 @@ def run_eval(arguments: Arguments) -> None:
             slots=arguments.slots,
             threads=arguments.threads,
         )
-        for agent, (task, _, train_seed) in zip(agents, runs, strict=True)
+        for agent, task, train_seed in runs
     ]
     result = merge_results(results)
     if arguments.out:
@@ -92,7 +103,7 @@ def _planned_runs(arguments: Arguments) -> list[tuple[str, Path | None, int | No
 
     tasks = chosen_tasks(arguments.task)
     if arguments.domains and not arguments.task:
-        tasks = tasks_with_parameters(tasks, arguments.domains)
+        tasks = tasks_with_parameters(TASKS, arguments.domains)
     if not arguments.checkpoint:
         return [(task, None, arguments.train_seed) for task in tasks]
     runs: list[tuple[str, Path | None, int | None]] = []

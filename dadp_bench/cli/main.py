@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from dadp_bench import __version__
-from dadp_bench.cli import agents, datasets, experts, leaderboard, speed, sweep
+from dadp_bench.cli import agents, analyze, datasets, experts, leaderboard, speed, sweep
 from dadp_bench.cores import usable_cores
 from dadp_bench.errors import BenchError, InputError
 
@@ -17,7 +17,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (agents, experts, datasets, sweep, leaderboard, speed):
+    for module in (agents, experts, datasets, sweep, leaderboard, analyze, speed):
         module.add_commands(commands)
     return parser
 

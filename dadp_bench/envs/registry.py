@@ -15,7 +15,7 @@ HORIZONS = {
 TASKS = tuple(HORIZONS)
 ADROIT_TASKS = ("Door", "Relocate")
 """Those with a goal, and so with a success rate. Their episodes are short, and their bodies few."""
-SCORED_TASKS = ("Walker2d",)
+SCORED_TASKS = ("Walker2d", "HalfCheetah", "Hopper", "Ant", "Relocate")
 """Those with experts and references, and so with scores, datasets and a leaderboard."""
 SCORED_SPLITS = ("IID", "Val", "OOD", "Extrap")
 SPLITS = (*SCORED_SPLITS, "Random")
@@ -26,8 +26,8 @@ def scored_task(typed: str) -> str:
     task = choose("task", typed, TASKS)
     if task not in SCORED_TASKS:
         raise InputError(
-            f"{task} has environments but no experts or references yet. Choose "
-            f"{' or '.join(SCORED_TASKS)}, or get raw returns with `eval --domains`."
+            f"{task} has environments but no experts or references yet. Choose from "
+            f"{', '.join(SCORED_TASKS)}, or get raw returns with `eval --domains`."
         )
     return task
 

@@ -39,18 +39,11 @@ def expert_actions(weights: Weights, observations: np.ndarray) -> np.ndarray:
     Each row is a product of its own. One product for the whole batch would round differently
     at each batch size, and contacts amplify that into different returns.
     """
-    return np.tanh(_layer(weights, LAYERS - 1, last_hidden(weights, observations)))
-
-
-def last_hidden(weights: Weights, observations: np.ndarray) -> np.ndarray:
     x = (observations - weights["mean"]) / weights["scale"]
-    for layer in range(LAYERS - 1):
-        x = np.maximum(_layer(weights, layer, x), 0)
-    return x
-
-
-def _layer(weights: Weights, layer: int, x: np.ndarray) -> np.ndarray:
-    return np.matmul(x[:, None], weights[f"weight{layer}"])[:, 0] + weights[f"bias{layer}"]
+    for layer in range(LAYERS):
+        x = np.maximum(x, 0) if layer else x
+        x = np.matmul(x[:, None], weights[f"weight{layer}"])[:, 0] + weights[f"bias{layer}"]
+    return np.tanh(x)
 
 
 def _log_parameters(parameters: Mapping[str, float]) -> np.ndarray:

@@ -44,19 +44,6 @@ class Stage(Settings):
     """Whether to train on cheaper physics. A later stage must then adapt to the true physics."""
 
 
-class Search(Settings):
-    """Tuning a few dozen numbers of an Adroit policy by the cross-entropy method."""
-
-    rounds: Count
-    candidates: Annotated[Count, Field(ge=4, le=256)] = 40
-    episodes: Annotated[Count, Field(le=16)] = 3
-    """A candidate. All candidates of a round get the same starts."""
-    steps: Annotated[Count, Field(le=200)] = 120
-    """An episode. The task is won or lost well before the horizon."""
-    tail: Annotated[int, Field(ge=0)] = 0
-    """Further steps for which an episode's last reward is counted."""
-
-
 class Recipe(Settings):
     """A family on all bodies, then branches on similar bodies, then a specialist a body."""
 
@@ -73,13 +60,19 @@ class Recipe(Settings):
     selection_episodes: Count
     """A round passes if all of these reach the horizon, with a mean of at least `floor`."""
     floor: float
-    polish: Search | None = None
-    """Adroit: a last search on each specialist's output layer, with the task's own reward."""
     reference_episodes: Count
 
 
-class HandSearch(Search):
+class Search(Settings):
+    """Tuning the script for one hand by the cross-entropy method."""
+
     finger_scale: Annotated[float, Field(gt=0, le=3)]
+    rounds: Count
+    candidates: Annotated[Count, Field(ge=4, le=256)] = 40
+    episodes: Annotated[Count, Field(le=16)] = 3
+    """A candidate. All candidates of a round get the same starts."""
+    steps: Count = 120
+    """An episode. A grasp is won or lost well before the horizon."""
 
 
 class Imitation(Settings):
@@ -96,7 +89,7 @@ class Imitation(Settings):
 class ScriptRecipe(Settings):
     """Relocate's route: a script tuned on ever shorter fingers, then a network a body."""
 
-    curriculum: Annotated[list[HandSearch], Field(min_length=1)]
+    curriculum: Annotated[list[Search], Field(min_length=1)]
     """Each search starts from the one before. A body imitates the last one nearest its size."""
     imitation: Imitation
     reference_episodes: Count

@@ -8,11 +8,11 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from dadp_bench.envs.domains import get_suite
-from dadp_bench.experts.grasp import FIRST_GUESS, FIRST_SPREAD, grasp_actions
+from dadp_bench.experts.grasp import FIRST_GUESS, FIRST_SPREAD
 from dadp_bench.experts.imitate import imitate
 from dadp_bench.experts.policy import stack
 from dadp_bench.experts.recipe import ScriptRecipe
-from dadp_bench.experts.search import Tuning
+from dadp_bench.experts.search import search_round
 from dadp_bench.files import atomic_path
 
 TASK = "Relocate"
@@ -38,11 +38,9 @@ class ScriptPipeline:
             if path.exists():
                 saved = load_file(path)
                 mean, spread, done = saved["mean"], saved["spread"], int(saved["rounds"][0])
-            body = get_suite(TASK).custom({"finger_scale": search.finger_scale})
-            tuning = Tuning(body, search, grasp_actions, FIRST_SPREAD)
             for count in range(done + 1, search.rounds + 1):
                 rng = np.random.default_rng([stage, count])
-                mean, spread, reached = tuning.round(mean, spread, rng)
+                mean, spread, reached = search_round(search, mean, spread, rng)
                 _save({"mean": mean, "spread": spread, "rounds": np.array([count])}, path)
                 hand = f"finger_scale {search.finger_scale:g} round {count}/{search.rounds}"
                 print(f"{TASK} {hand}: {reached:.0%} of episodes end at the goal", flush=True)

@@ -19,12 +19,10 @@ from threadpoolctl import threadpool_limits
 from dadp_bench.cores import usable_cores
 from dadp_bench.envs.domains import get_suite
 from dadp_bench.envs.references import Reference, references_name
-from dadp_bench.envs.registry import ADROIT_TASKS
-from dadp_bench.errors import InputError, choose
+from dadp_bench.errors import choose
 from dadp_bench.experts.measure import measure_references, outcomes, references_yaml
 from dadp_bench.experts.policy import ExpertAgent, stack, weights_name
-from dadp_bench.experts.polish import polish
-from dadp_bench.experts.recipe import Recipe, ScriptRecipe, Search, Stage
+from dadp_bench.experts.recipe import Recipe, ScriptRecipe, Stage
 from dadp_bench.experts.run import Run, load_sac
 from dadp_bench.experts.scripted import ScriptPipeline
 from dadp_bench.files import atomic_path, exclusive, write_text
@@ -76,27 +74,15 @@ class Pipeline:
             run = f"{name}-round-{len(rounds)}"
             parent = rounds[-1]["run"] if rounds else f"branch-{branch}-{len(recipe.branch) - 1}"
             self._train(run, [body], recipe.specialist, parent)
-            mean, survival = self._try(load_sac(self.task, self._path(run)).specialist(body), body)
+            mean, survival = self._try(run, body)
             rounds.append({"run": run, "return": mean, "survival": survival})
             write_text(record, json.dumps(rounds, indent=1))
         best = max(rounds, key=lambda one: (self._passes(one), one["return"]))
-        weights = load_sac(self.task, self._path(best["run"])).specialist(body)
-        if recipe.polish:
-            weights = self._polished(best["run"], body, weights, recipe.polish)
         with atomic_path(self._path(name)) as temporary:
-            save_file(weights, temporary)
+            save_file(load_sac(self.task, self._path(best["run"])).specialist(body), temporary)
 
     def specialists(self) -> dict[str, np.ndarray]:
         return stack([load_file(self._path(domain.name)) for domain in get_suite(self.task).scored])
-
-    def _polished(
-        self, run: str, body: int, weights: dict[str, np.ndarray], search: Search
-    ) -> dict[str, np.ndarray]:
-        path, domain = self._path(f"{run}-polished"), get_suite(self.task).scored[body]
-        if not path.exists():
-            with atomic_path(path) as temporary:
-                save_file(polish(weights, domain, search, np.random.default_rng(body)), temporary)
-        return max(load_file(path), weights, key=lambda one: self._try(one, body))
 
     def _passes(self, tried: dict[str, Any]) -> bool:
         return tried["survival"] == 1 and tried["return"] >= self.recipe.floor
@@ -104,7 +90,8 @@ class Pipeline:
     def _path(self, name: str) -> Path:
         return self.folder / f"{name}.safetensors"
 
-    def _try(self, weights: dict[str, np.ndarray], body: int) -> tuple[float, float]:
+    def _try(self, run: str, body: int) -> tuple[float, float]:
+        weights = load_sac(self.task, self._path(run)).specialist(body)
         agent, domain = (
             ExpertAgent(task_info(self.task), weights),
             get_suite(self.task).scored[body],
@@ -137,10 +124,6 @@ def train_experts(
     """Train or resume, then write the weights and their measured references into `out`."""
     task = get_suite(task).task.name
     folder = out / task.lower()
-    if isinstance(recipe, Recipe) and recipe.polish and task not in ADROIT_TASKS:
-        raise InputError(
-            f"`polish` is for {' and '.join(ADROIT_TASKS)}. Take it out of the recipe."
-        )
     pipeline = (
         Pipeline(task, recipe, folder)
         if isinstance(recipe, Recipe)

@@ -19,6 +19,7 @@ from dadp_bench import (
     Settings,
     TaskInfo,
     TrainRequest,
+    UnsupportedTaskError,
     exclusive,
     load_checkpoint,
     load_dataset,
@@ -78,7 +79,7 @@ class Method(Generic[ConfigT, ModelT]):
         """The model in `checkpoint`, or else the shipped one, and its settings."""
         folder = checkpoint or self.folder / "weights" / task.name.lower()
         if checkpoint is None and not folder.exists():
-            raise InputError(
+            raise UnsupportedTaskError(
                 f"No {self.name} checkpoint is shipped for {task.name}. Make one with "
                 "`dadp-bench train`, and give it with --checkpoint."
             )

@@ -10,6 +10,13 @@ RUN_FILE = "run.json"
 RESULT_FILES = ("checkpoint.json", "weights.safetensors")
 
 
+def _agrees(earlier: Any, now: Any) -> bool:
+    """A switch that was added after a run began counts as off in that run."""
+    if isinstance(earlier, dict) and isinstance(now, dict):
+        return all(_agrees(earlier.get(key, False), now.get(key)) for key in earlier | now)
+    return earlier == now
+
+
 def claim_folder(folder: Path, identity: dict[str, Any]) -> None:
     """Mark `folder` as this run's, or refuse if it holds another, which would be lost."""
     path = folder / RUN_FILE
@@ -23,7 +30,9 @@ def claim_folder(folder: Path, identity: dict[str, Any]) -> None:
         earlier = dict(json.loads(path.read_bytes()))
     except (ValueError, TypeError):
         earlier = {}
-    if differences := [key for key, value in identity.items() if earlier.get(key) != value]:
+    if differences := [
+        key for key, value in identity.items() if not _agrees(earlier.get(key), value)
+    ]:
         raise InputError(
             f"{folder} holds a run with another {' and '.join(differences)} (see its {RUN_FILE}). "
             "Repeat that run's command to resume it, or choose another --out."

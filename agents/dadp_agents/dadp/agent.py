@@ -1,5 +1,6 @@
 """The agent `dadp`: a checkpoint behind the benchmark's interface."""
 
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -35,9 +36,37 @@ class DadpAgent(ModelAgent[Dadp]):
     @torch.inference_mode()
     def act(self, obs: np.ndarray, reward: np.ndarray, first: np.ndarray) -> np.ndarray:
         self._history.observe(self._standardised(obs), first)
-        actions = self.model.act(self._tensor(self._history.rows), self._generator).cpu().numpy()
+        rows, context = self._tensor(self._history.rows), self._tensor(self._context(first))
+        actions = self.model.act(rows, self._generator, context).cpu().numpy()
         self._history.record(actions)
         return actions
+
+    @property
+    def context_length(self) -> int:
+        return self.model.config.history
+
+    @torch.inference_mode()
+    def encode(
+        self, observations: np.ndarray, actions: np.ndarray, rewards: np.ndarray
+    ) -> np.ndarray:
+        """For `dadp-bench analyze`: z (B, S + A) of contexts of `context_length` steps."""
+        return self.model.encoder(self._rows(observations, actions)).cpu().numpy()
+
+    @torch.inference_mode()
+    def denoising_path(
+        self, observations: np.ndarray, actions: np.ndarray, rewards: np.ndarray
+    ) -> np.ndarray:
+        """For `dadp-bench analyze`: (B, steps + 1, U). The last step given is the present."""
+        generator = torch.Generator(self._device).manual_seed(zlib.crc32(observations.tobytes()))
+        path = self.model.denoise(self._rows(observations, actions), generator)
+        return torch.stack(path, dim=1).cpu().numpy()
+
+    def _rows(self, observations: np.ndarray, actions: np.ndarray) -> torch.Tensor:
+        rows = np.concatenate((self._standardised(observations), actions), axis=2, dtype=np.float32)
+        return self._tensor(rows)
+
+    def _context(self, first: np.ndarray) -> np.ndarray:
+        return self._history.rows[:, :-1]
 
 
 def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> DadpAgent:

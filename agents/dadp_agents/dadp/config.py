@@ -13,6 +13,8 @@ Output = Literal["composite", "noise", "clean"]
 class EncoderConfig(Backbone):
     backbone: Annotated[Literal["transformer", "pool"], AnyCase]
     lag: Lag = "inf"
+    supervised: bool = False
+    """Whether it learns from each window's true body instead, as Table 2's upper bound."""
     head_width: Width
     forward_weight: Weight = 1
     inverse_weight: Weight = 1
@@ -26,6 +28,8 @@ class PolicyConfig(Backbone):
     backbone: Annotated[Literal["dit", "mlp"], AnyCase]
     guidance: Weight
     """λ: how far the representation shifts the prior."""
+    conditioned: bool = False
+    """Whether the denoiser also gets z as an input, as Table 4's conditional policies do."""
     steps: Small
     """Of the sampler."""
     output: Annotated[Output, AnyCase]

@@ -1,6 +1,6 @@
-"""The denoising networks. Neither is given z.
+"""The denoising networks. Neither reads z, unless the policy is `conditioned`.
 
-`prepare(rows)` does what all sampler steps share, from the history and the present observation
+`prepare(rows, z)` does what all sampler steps share, from the history and the present observation
 (B, H + 1, S + A). `forward(x, t, prepared)` maps the generated entries (B, U) to (B, U).
 """
 
@@ -66,14 +66,21 @@ class Dit(nn.Module):
         )
         self.modulation = _zeroed(nn.Linear(width, 2 * width))
         self.output = _zeroed(nn.Linear(width, sum(sizes)))
+        self.condition = (
+            mlp(sum(sizes), width, width, activation=nn.SiLU) if policy.conditioned else None
+        )
 
-    def prepare(self, rows: Tensor) -> Tensor:
-        return rows.flatten(1)[:, : -self._sizes[1]]
+    def prepare(self, rows: Tensor, z: Tensor | None = None) -> Tensor:
+        known = rows.flatten(1)[:, : -self._sizes[1]]
+        return torch.cat((known, self.condition(z)), dim=1) if self.condition else known
 
     def forward(self, x: Tensor, t: Tensor, known: Tensor) -> Tensor:
+        time = self.time(sinusoids(t, 64, 200, 1))
+        if self.condition:
+            known, time = known[:, : -time.shape[1]], time + known[:, -time.shape[1] :]
         window = torch.cat((known, x), dim=1).view(len(x), -1, sum(self._sizes))  # Inpainting.
         tokens = self.embedding(window) + self.positions
-        time = F.silu(self.time(sinusoids(t, 64, 200, 1)))[:, None]
+        time = F.silu(time)[:, None]
         for block in self.blocks:
             tokens = block(tokens, time)
         output = self.output(_modulate(tokens, *self.modulation(time).chunk(2, dim=2)))
@@ -102,9 +109,12 @@ class MlpDenoiser(nn.Module):
         self.time = nn.Linear(16, 2 * head)
         self.noisy = nn.Linear(generated, head, bias=False)
         self.head = mlp(head, head, generated)
+        self.condition = nn.Linear(sum(sizes), code) if policy.conditioned else None
 
-    def prepare(self, rows: Tensor) -> Tensor:
+    def prepare(self, rows: Tensor, z: Tensor | None = None) -> Tensor:
         present, code = rows[:, -1, : self._sizes[0]], self.history(rows)
+        if self.condition is not None:
+            code = code + self.condition(z)
         code = F.layer_norm(code, code.shape[1:])
         hidden = self.embedding(torch.cat((present, code), dim=1))
         for block, modulation in zip(self.blocks, self.modulations, strict=True):

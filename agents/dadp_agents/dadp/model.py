@@ -43,22 +43,33 @@ class Dadp(Model):
         noise = torch.randn_like(clean)
         noisy, composite = diffusion.diffuse(clean, self.bias(z), t, noise)
         target = {"composite": composite, "noise": noise, "clean": clean}[self.config.policy.output]
-        output = self.denoiser(noisy, t, self.denoiser.prepare(window[:, : history + 1]))
+        output = self.denoiser(noisy, t, self.denoiser.prepare(window[:, : history + 1], z))
         errors = (output - target).square()
         return {
             "loss": (errors * self.loss_weights).mean(),
             "action": errors[:, : self.sizes[1]].mean(),
         }
 
-    def act(self, rows: Tensor, generator: torch.Generator) -> Tensor:
-        """Algorithm 1, "DADP Evaluation": actions (B, A) from the rows (B, H + 1, S + A)."""
-        policy, prepared = self.config.policy, self.denoiser.prepare(rows)
-        bias = self.bias(self.encoder(rows[:, :-1]))
-        x = diffusion.sample(
-            lambda x, t: self.denoiser(x, t, prepared),
-            bias,
-            torch.randn(bias.shape, generator=generator, device=bias.device),
-            policy.steps,
-            policy.output,
-        )
-        return x[:, : self.sizes[1]].clamp(-1, 1)
+    def act(
+        self, rows: Tensor, generator: torch.Generator, context: Tensor | None = None
+    ) -> Tensor:
+        """Actions (B, A) from the rows (B, H + 1, S + A)."""
+        return self.denoise(rows, generator, context)[-1][:, : self.sizes[1]].clamp(-1, 1)
+
+    def denoise(
+        self, rows: Tensor, generator: torch.Generator, context: Tensor | None = None
+    ) -> list[Tensor]:
+        """Algorithm 1, "DADP Evaluation": x (B, U) at the prior and after each step.
+
+        The encoder reads `context` (B, H, S + A), which is by default the rows' own history.
+        """
+        policy, z = self.config.policy, self.encoder(rows[:, :-1] if context is None else context)
+        prepared, bias, path = self.denoiser.prepare(rows, z), self.bias(z), []
+
+        def predict(x: Tensor, t: Tensor) -> Tensor:
+            path.append(x)
+            return self.denoiser(x, t, prepared)
+
+        noise = torch.randn(bias.shape, generator=generator, device=bias.device)
+        path.append(diffusion.sample(predict, bias, noise, policy.steps, policy.output))
+        return path

@@ -22,6 +22,12 @@ paper:
     output: composite
     training:
       {updates: 1e6, batch: 256, learning_rate: 3e-4, decay: cosine, weight_decay: 1e-5, average: 0.9999}
+  tasks:
+    HalfCheetah: {policy: {training: {updates: 1e5}}}
+    Hopper: {policy: {training: {updates: 4e5}}}
+    Ant: {policy: {guidance: 0.05, training: {updates: 4e5}}}
+    Door: {policy: {training: {updates: 1e5}}}
+    Relocate: {policy: {training: {updates: 5e5}}}
 
 # The same method on small networks, for one core.
 compact:

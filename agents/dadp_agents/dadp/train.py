@@ -11,6 +11,7 @@ from dadp_agents.common.sampler import Sampler
 from dadp_agents.common.windows import Windows
 from dadp_agents.dadp.encoder import LaggedPrediction, encoder_objective
 from dadp_agents.dadp.model import Dadp
+from dadp_agents.dadp.supervised import supervised_objective
 from dadp_bench import progress_bar
 
 ENCODING_BATCH = 256
@@ -47,7 +48,10 @@ def policy_objective(model: Dadp, windows: Windows, progress: bool = True) -> Ob
 
 
 def objectives(model: Dadp, windows: Windows) -> Iterator[Objective]:
-    if encoder := model.config.encoder:
+    encoder = model.config.encoder
+    if encoder and encoder.supervised:
+        yield supervised_objective(model.encoder, encoder, windows)
+    elif encoder:
         prediction = LaggedPrediction(model.encoder, encoder, model.sizes, model.change_scale)
         yield encoder_objective(prediction.to(windows.device), encoder, windows)
     yield policy_objective(model, windows)

@@ -13,6 +13,12 @@ paper:
     output: noise
     training:
       {updates: 1e6, batch: 256, learning_rate: 3e-4, decay: cosine, weight_decay: 1e-5, average: 0.9999}
+  tasks:
+    HalfCheetah: {policy: {training: {updates: 1e5}}}
+    Hopper: {policy: {training: {updates: 4e5}}}
+    Ant: {policy: {training: {updates: 4e5}}}
+    Door: {policy: {training: {updates: 1e5}}}
+    Relocate: {policy: {training: {updates: 5e5}}}
 
 compact:
   history: 16

@@ -1,0 +1,1 @@
+"""Instruments for looking inside an encoder or an agent."""

@@ -1,0 +1,88 @@
+"""What must hold for every task's experts, references, datasets and shipped agents."""
+
+import h5py
+import minari
+import numpy as np
+import pytest
+
+import dadp_bench
+from dadp_bench.datasets.catalog import DATA_FILE, catalog, dataset_folder, dataset_id
+from dadp_bench.datasets.verify import dataset_problems
+from dadp_bench.envs.domains import get_suite
+from dadp_bench.envs.references import get_references
+from dadp_bench.envs.registry import ADROIT_TASKS
+from dadp_bench.experts.recipe import load_recipe
+from support import Constant, evaluate
+
+EXPERT_TARGETS = {"HalfCheetah": 4575, "Hopper": 3000, "Ant": 3598, "Relocate": 1500}
+# Walker2d has the same tests, and more, in the files of each part.
+other_tasks = pytest.mark.parametrize("task", EXPERT_TARGETS)
+
+
+@other_tasks
+def test_no_reference_is_a_failed_expert(task):
+    references, suite = get_references(task), get_suite(task)
+    assert list(map(len, references.values())) == list(map(len, suite.splits.values()))
+    assert np.mean([row.expert for row in references["IID"]]) >= EXPERT_TARGETS[task]
+    for row in (row for rows in references.values() for row in rows):
+        assert row.expert > 0.6 * EXPERT_TARGETS[task] and row.expert_survival >= 80
+    assert load_recipe(task).reference_episodes >= 50
+
+
+@other_tasks
+def test_references_are_near_0_and_100_when_measured_again(task):
+    for agent, expected, margin in (("random", 0, 3), ("expert", 100, 15)):
+        result = evaluate(
+            agent, task=task, splits="IID" if task in ADROIT_TASKS else "Val", seed=123
+        )
+        assert result.scores[0].normalized == pytest.approx(expected, abs=margin)
+        dadp_bench.verify_result(result)
+
+
+@other_tasks
+def test_standing_still_masters_nothing(task):
+    # An upright body earns at most the alive bonus, 1 a step.
+    assert all(row.normalized(1000) < 60 for rows in get_references(task).values() for row in rows)
+    still = Constant(size=get_suite(task).task.action_size)
+    assert evaluate(still, task=task, splits="Val").scores[0].mean_return < 1050
+
+
+def test_the_catalogue_has_three_kinds_for_each_task():
+    assert len(catalog()) == 3 * len(dadp_bench.SCORED_TASKS)
+    for task in EXPERT_TARGETS:
+        counts = [
+            catalog()[dataset_id(task, kind)].episodes for kind in ("expert", "noisy", "mini")
+        ]
+        assert counts == ([1000, 1000, 4] if task in ADROIT_TASKS else [100, 100, 4])
+
+
+@other_tasks
+def test_the_mini_dataset_builds_verifies_and_opens_in_minari(task):
+    name = dataset_id(task, "mini")
+    data = dadp_bench.load_dataset(name, progress=False)
+    assert dataset_problems(name, progress=False) == []
+    assert (data.observations.std(axis=0) > 1e-4).all(), "an observation column is constant"
+    assert (dataset_folder(name) / DATA_FILE).stat().st_size <= catalog()[name].size_bound()
+    stock = minari.load_dataset(name)
+    assert stock.recover_environment().observation_space == stock.observation_space
+    returns = np.add.reduceat(data.rewards, data.boundaries[:-1])
+    assert 0.7 < minari.get_normalized_score(stock, returns).mean() < 1.2
+
+
+def test_adroit_data_replays_from_its_states_and_a_wrong_hand_is_caught(cli, store):
+    name = "mine/relocate/test-v0"
+    assert cli("datasets", "build", name, "--episodes", "2", "--noise", "0.15")[0] == 0
+    assert dataset_problems(name, progress=False) == []
+    with h5py.File(dataset_folder(name) / DATA_FILE, "r+") as file:
+        file["episode_0/infos/domain"][:] = 1
+        del file["episode_1/infos/state"]
+    problems = " ".join(dataset_problems(name, progress=False))
+    assert "do not replay on the labelled body" in problems and "infos['state']" in problems
+
+
+@other_tasks
+def test_the_shipped_dadp_beats_standing_still(task):
+    agents = "dadp", Constant(size=get_suite(task).task.action_size)
+    ours, still = (evaluate(agent, task=task, splits="Val") for agent in agents)
+    assert ours.runs[0].settings["dataset"] == dataset_id(task, "expert")
+    assert ours.scores[0].normalized > still.scores[0].normalized + 5
