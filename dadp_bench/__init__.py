@@ -16,7 +16,7 @@ from dadp_bench.errors import (
     VerificationError,
 )
 
-__version__ = "0.2.0"
+__version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from dadp_bench.checkpoints import Manifest, load_checkpoint, read_manifest, save_checkpoint

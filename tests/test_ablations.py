@@ -76,7 +76,7 @@ def test_a_prompt_is_a_clip_of_the_bodys_first_episode(source, prompted_steps):
 
 
 def test_prompted_agents_are_labelled():
-    result = evaluate("dadp_agents.dadp.context:warm", task="Hopper", domains=[{}])
+    result = evaluate("dadp_agents.dadp.context:warm", domains=[{}])
     assert result.information == "context" and result.runs[0].settings["context"] == "warm"
 
 

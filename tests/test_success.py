@@ -82,7 +82,7 @@ def test_a_claimed_success_must_replay(lifted):
         replay(evidence, start, episode.total, 200, True)
 
 
-def test_a_door_result_of_version_0_1_opens_whole_and_verifies():
+def test_a_door_result_without_successes_opens_whole_and_verifies():
     path = FIXTURES / "result-1-door.json"
     result = dadp_bench.load_result(path)
     assert result.to_dict() == json.loads(path.read_text())

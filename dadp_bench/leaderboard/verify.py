@@ -80,7 +80,7 @@ def _check_coverage(result: Result, rows: list[DomainEpisodes], domains: int) ->
     task, split = rows[0].task, rows[0].split
     quota, horizon = episodes_for(task, result.protocol), get_suite(task).horizon
     successes = quota if task in ADROIT_TASKS else 0
-    if split == CUSTOM_SPLIT and rows[0].successes is None:  # As version 0.1 wrote Adroit's.
+    if split == CUSTOM_SPLIT and rows[0].successes is None:  # Also Adroit's older files.
         quota, successes = EPISODES[result.protocol], 0
     seeds = by_seed(rows)
     for seed in (run.train_seed for run in result.runs if run.task == task):
