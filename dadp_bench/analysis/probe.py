@@ -32,7 +32,9 @@ def probe(task: str, contexts: Contexts, codes: np.ndarray, seed: int = 0) -> Pr
         raise InputError("Some bodies fall before a context is full. Raise --episodes.")
     codes = StandardScaler().fit(codes[fitted]).transform(codes)
     classifier = LogisticRegression(C=100, max_iter=1000)
-    regressor = MLPRegressor((128,), learning_rate_init=3e-3, max_iter=100, random_state=seed)
+    regressor = MLPRegressor(
+        hidden_layer_sizes=(128,), learning_rate_init=3e-3, max_iter=100, random_state=seed
+    )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Fixed budgets.
         classifier.fit(codes[fitted], domains[fitted])
         regressor.fit(codes[fitted], parameters[domains[fitted]].squeeze())
