@@ -86,10 +86,10 @@ def test_the_plots_are_drawn(cli, tmp_path, command):
 
 
 def test_scores_are_plotted_against_each_parameter(cli, tmp_path):
-    command = "analyze", "sensitivity", FIXTURES / "result-1.json", "--out", tmp_path / "plot.svg"
-    assert cli(*command, "--task", "Walker2d")[0] == 0
+    command = "analyze", "sensitivity", "--task", "Walker2d", "--out", tmp_path / "plot.svg"
+    assert cli(*command, ROOT / "leaderboard/dadp.json")[0] == 0
     assert "knee_height" in (tmp_path / "plot.svg").read_text()
-    assert "no scored split of Ant" in cli(*command, "--task", "Ant")[2]
+    assert "no scored split of Walker2d" in cli(*command, FIXTURES / "result-1.json")[2]
 
 
 @pytest.mark.skipif("MUJOCO_GL" not in os.environ, reason="set MUJOCO_GL=egl to test rendering")
