@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from dadp_bench.settings import Count, Settings, parse_settings
+from dadp_bench.settings import Count, Settings, lower_case, parse_settings
 from dadp_bench.user_files import read_yaml
 
 RECIPE_FOLDER = Path(__file__).parent / "recipes"
@@ -98,6 +98,7 @@ class ScriptRecipe(Settings):
 def load_recipe(task: str, path: Path | None = None) -> Recipe | ScriptRecipe:
     path = path or RECIPE_FOLDER / f"{task.lower()}.yaml"
     content = read_yaml(path)
-    if task.lower() == "relocate" and isinstance(content, dict) and "family" not in content:
+    keys = {lower_case(key) for key in content} if isinstance(content, dict) else set()
+    if task.lower() == "relocate" and "family" not in keys:
         return parse_settings(ScriptRecipe, content, str(path))
     return parse_settings(Recipe, content, str(path))

@@ -1,4 +1,3 @@
-# Provisional until this task has references: a body that cannot be controlled may be replaced.
 horizon: 1000
 # The training ranges. A group's parameters share one level.
 groups:

@@ -5,7 +5,7 @@ branch_edges: [0.65, 1.2]
 branch:
   - {steps: 25000, slots: 48, updates: 2, capacity: 3e5, learning_rate: 6e-4, final_learning_rate: 3e-4, step_cost: 0.3, smoothness: 0.05, draft: true}
 specialist: {steps: 1300, slots: 12, updates: 2, capacity: 6e4, learning_rate: 4e-4, final_learning_rate: 4e-5, smoothness: 0.1}
-max_rounds: 6
+max_rounds: 12
 selection_episodes: 10
 floor: 2800
 reference_episodes: 50
