@@ -7,6 +7,7 @@ import shlex
 
 import pytest
 
+from dadp_bench import SCORED_TASKS
 from dadp_bench.cli.main import make_parser
 from support import ROOT, python
 
@@ -44,8 +45,14 @@ def test_the_readmes_figures_are_the_leaderboards(cli):
     flags = "--dir", ROOT / "leaderboard", "--format", "csv", "--table", "IID", "OOD", "Extrap"
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     rows = list(csv.DictReader(cli("leaderboard", "show", *flags)[1].splitlines()))
-    ours = [row for row in rows if row["file"] in ("dadp.json", "expert.json")]
-    assert len(ours) == 6
-    for row in ours:
-        assert f"{float(row['Walker2d_return']):,.0f}" in readme
-        assert f"{float(row['Walker2d_normalized']):.1f}" in readme
+    dadp = [row for row in rows if row["file"] == "dadp.json"]
+    expert = next(row for row in rows if (row["file"], row["table"]) == ("expert.json", "IID"))
+    assert len(dadp) == 3
+    for task in SCORED_TASKS:
+        line = next(line for line in readme.splitlines() if line.startswith(f"| {task}"))
+        assert f"| {float(expert[f'{task}_return']):,.0f} |" in line
+        for row in dadp:
+            assert (
+                f"{float(row[f'{task}_return']):,.0f} ({float(row[f'{task}_normalized']):.1f})"
+                in line
+            )
