@@ -20,7 +20,7 @@ COLOURS = np.vstack([colormaps[name](range(20)) for name in ("tab20", "tab20b")]
 
 def save_figure(figure: Figure, path: Path) -> None:
     with atomic_path(path) as temporary:
-        figure.savefig(temporary, dpi=110, format=path.suffix[1:].lower())
+        figure.savefig(temporary, dpi=110)
 
 
 def _embed(points: np.ndarray, seed: int) -> np.ndarray:

@@ -50,13 +50,11 @@ def save_gaits(camera: DomainEnv, episodes: Sequence[Episode], path: Path) -> No
         first, *rest = (Image.fromarray(np.hstack(list(moment))) for moment in film.swapaxes(0, 1))
         duration = 1000 * stride * camera.dt
         with atomic_path(path) as temporary:
-            first.save(
-                temporary, "GIF", save_all=True, append_images=rest, duration=duration, loop=0
-            )
+            first.save(temporary, save_all=True, append_images=rest, duration=duration, loop=0)
         return
     # A hand's whole deed, or about one stride of a gait that has settled.
     start, seconds = (0, 1.4) if camera.task.name in ADROIT_TASKS else (200, 0.7)
     steps = start + np.linspace(0, seconds / camera.dt, STRIP_FRAMES).round().astype(int)
     strip = np.vstack([np.hstack(list(row)) for row in _film(camera, episodes, steps)])
     with atomic_path(path) as temporary:
-        Image.fromarray(strip).save(temporary, Image.registered_extensions()[path.suffix.lower()])
+        Image.fromarray(strip).save(temporary)

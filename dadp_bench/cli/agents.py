@@ -61,16 +61,14 @@ def run_eval(arguments: Arguments) -> None:
     name = agent_name(arguments.agent)
     check_writable(arguments.out)
     # All agents are made first, so that a bad checkpoint is refused before anything runs.
-    runs, skipped = [], []
+    runs = []
     for task, folder, train_seed in _planned_runs(arguments):
         try:
             runs.append((make_agent(name, task, folder, arguments.device), task, train_seed))
         except UnsupportedTaskError as error:
-            skipped.append(f"Skipping {task}: {error}")
             if arguments.task:
                 raise
-    for line in skipped:
-        print(line, file=sys.stderr)
+            print(f"Skipping {task}: {error}", file=sys.stderr)
     if not runs:
         raise InputError(f"{name} supports none of these tasks. Choose another agent.")
     results = [

@@ -13,7 +13,7 @@ import mujoco
 import numpy as np
 from minari.data_collector import EpisodeBuffer
 from minari.dataset.minari_storage import MinariStorage
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file
 
 from dadp_bench.datasets.catalog import (
     DATA_FILE,
@@ -31,7 +31,7 @@ from dadp_bench.envs.domains import get_suite
 from dadp_bench.envs.references import SUITE_VERSION
 from dadp_bench.envs.registry import env_id
 from dadp_bench.errors import InputError
-from dadp_bench.files import atomic_path
+from dadp_bench.files import write_arrays
 from dadp_bench.plugins import make_agent
 from dadp_bench.progress import progress_bar
 from dadp_bench.protocol.agent import Agent
@@ -67,8 +67,7 @@ def build_dataset(plan: Plan, threads: int | None = None, progress: bool = True)
             for path, starts in shards.items():
                 if not path.exists():
                     arrays = collect_shard(plan, agent, starts, threads, bar.update)
-                    with atomic_path(path) as temporary:
-                        save_file(arrays, temporary)
+                    write_arrays(path, arrays)
 
         storage = _new_storage(plan, stage / "dataset")
         with progress_bar(total, "writing", "episode", show=progress) as bar:

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 from gymnasium.vector import AutoresetMode
 from safetensors import safe_open
-from safetensors.numpy import save_file
 
 from dadp_bench.envs.domains import Suite, get_suite
 from dadp_bench.envs.vector import DomainVectorEnv
@@ -18,7 +17,7 @@ from dadp_bench.experts.recipe import Stage
 from dadp_bench.experts.replay import NStepWindow, Replay
 from dadp_bench.experts.sac import Sac
 from dadp_bench.experts.shaping import training_reward
-from dadp_bench.files import atomic_path
+from dadp_bench.files import write_arrays
 
 BATCH = 256
 N_STEP = 3
@@ -71,8 +70,7 @@ class Run:
 
     def save(self) -> None:
         progress = {"replay": self.replay.oldest_first(), "step": np.array([self.step])}
-        with atomic_path(self.path) as temporary:
-            save_file(self.sac.arrays() | progress, temporary)
+        write_arrays(self.path, self.sac.arrays() | progress)
 
     def steps(self) -> Iterator[int]:
         """Train to the stage's end, yielding after each vector step. Resuming restarts episodes."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file
 
 from dadp_bench.envs.domains import get_suite
 from dadp_bench.experts.grasp import FIRST_GUESS, FIRST_SPREAD
@@ -13,7 +13,7 @@ from dadp_bench.experts.imitate import imitate
 from dadp_bench.experts.policy import stack
 from dadp_bench.experts.recipe import ScriptRecipe
 from dadp_bench.experts.search import search_round
-from dadp_bench.files import atomic_path
+from dadp_bench.files import write_arrays
 
 TASK = "Relocate"
 
@@ -41,7 +41,7 @@ class ScriptPipeline:
             for count in range(done + 1, search.rounds + 1):
                 rng = np.random.default_rng([stage, count])
                 mean, spread, reached = search_round(search, mean, spread, rng)
-                _save({"mean": mean, "spread": spread, "rounds": np.array([count])}, path)
+                write_arrays(path, {"mean": mean, "spread": spread, "rounds": np.array([count])})
                 hand = f"finger_scale {search.finger_scale:g} round {count}/{search.rounds}"
                 print(f"{TASK} {hand}: {reached:.0%} of episodes end at the goal", flush=True)
 
@@ -54,15 +54,10 @@ class ScriptPipeline:
         stage = min(reversed(range(len(gaps))), key=gaps.__getitem__)
         script = load_file(self._path(f"script-{stage}"))["mean"]
         weights = imitate(script, domain, self.recipe.imitation, np.random.default_rng(body))
-        _save(weights, self._path(domain.name))
+        write_arrays(self._path(domain.name), weights)
 
     def specialists(self) -> dict[str, np.ndarray]:
         return stack([load_file(self._path(domain.name)) for domain in get_suite(TASK).scored])
 
     def _path(self, name: str) -> Path:
         return self.folder / f"{name}.safetensors"
-
-
-def _save(arrays: dict[str, np.ndarray], path: Path) -> None:
-    with atomic_path(path) as temporary:
-        save_file(arrays, temporary)

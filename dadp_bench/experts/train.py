@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file
 from threadpoolctl import threadpool_limits
 
 from dadp_bench.cores import usable_cores
@@ -25,7 +25,7 @@ from dadp_bench.experts.policy import ExpertAgent, stack, weights_name
 from dadp_bench.experts.recipe import Recipe, ScriptRecipe, Stage
 from dadp_bench.experts.run import Run, load_sac
 from dadp_bench.experts.scripted import ScriptPipeline
-from dadp_bench.files import atomic_path, exclusive, write_text
+from dadp_bench.files import exclusive, write_arrays, write_text
 from dadp_bench.progress import progress_bar
 from dadp_bench.protocol.agent import task_info
 
@@ -78,8 +78,9 @@ class Pipeline:
             rounds.append({"run": run, "return": mean, "survival": survival})
             write_text(record, json.dumps(rounds, indent=1))
         best = max(rounds, key=lambda one: (self._passes(one), one["return"]))
-        with atomic_path(self._path(name)) as temporary:
-            save_file(load_sac(self.task, self._path(best["run"])).specialist(body), temporary)
+        write_arrays(
+            self._path(name), load_sac(self.task, self._path(best["run"])).specialist(body)
+        )
 
     def specialists(self) -> dict[str, np.ndarray]:
         return stack([load_file(self._path(domain.name)) for domain in get_suite(self.task).scored])
@@ -138,8 +139,7 @@ def train_experts(
                         bar.update()
         weights = pipeline.specialists()
         references = measure_references(task, weights, recipe.reference_episodes, workers)
-        with atomic_path(out / weights_name(task)) as temporary:
-            save_file(weights, temporary, metadata={"format": "1"})
+        write_arrays(out / weights_name(task), weights, metadata={"format": "1"})
         text = references_yaml(references, recipe.reference_episodes)
         write_text(out / references_name(task), text)
     return references

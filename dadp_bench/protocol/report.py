@@ -76,11 +76,13 @@ def domain_table(result: Result) -> str:
             [
                 str(index),
                 *(f"{body[name]:g}" for name in names),
-                *_figures(own)[:2],
+                *figures[:2],
                 f"{fmean(length for row in own for length in row.lengths):.0f}",
-                *(_figures(own)[3:] if rows[0].successes else []),
+                *(figures[3:] if rows[0].successes else []),
             ]
-            for index, (body, own) in enumerate(zip(bodies, by_domain, strict=True))
+            for index, (body, own, figures) in enumerate(
+                zip(bodies, by_domain, map(_figures, by_domain), strict=True)
+            )
         ]
         headers = ["domain", *names, "return", "normalized", "steps"]
         headers += ["success %"] if rows[0].successes else []
