@@ -15,7 +15,7 @@ HORIZONS = {
 TASKS = tuple(HORIZONS)
 ADROIT_TASKS = ("Door", "Relocate")
 """Those with a goal, and so with a success rate. Their episodes are short, and their bodies few."""
-SCORED_TASKS = ("Walker2d", "HalfCheetah", "Hopper", "Ant", "Relocate")
+SCORED_TASKS = TASKS
 """Those with experts and references, and so with scores, datasets and a leaderboard."""
 SCORED_SPLITS = ("IID", "Val", "OOD", "Extrap")
 SPLITS = (*SCORED_SPLITS, "Random")

@@ -40,6 +40,8 @@ class Stage(Settings):
     """The weight of a penalty on how much the action changes when the inputs are nudged."""
     least_scale: Annotated[float, Field(gt=0)] = 0.01
     """Added to each input's spread. Raise it if some inputs stay still until late in training."""
+    restart_every: Count | None = None
+    """Steps after which all episodes are cut, if they are won or lost well before the horizon."""
     draft: bool = False
     """Whether to train on cheaper physics. A later stage must then adapt to the true physics."""
 

@@ -16,7 +16,7 @@ from dadp_bench.experts.draft import DraftVectorEnv
 from dadp_bench.experts.recipe import Stage
 from dadp_bench.experts.replay import NStepWindow, Replay
 from dadp_bench.experts.sac import Sac
-from dadp_bench.experts.shaping import training_reward
+from dadp_bench.experts.shaping import HINTS, training_reward
 from dadp_bench.files import write_arrays
 
 BATCH = 256
@@ -38,8 +38,9 @@ def body_features(suite: Suite) -> np.ndarray:
 def load_sac(task: str, path: Path | None, seed: int = 0) -> Sac:
     """The learner saved at `path`, or a fresh one."""
     suite = get_suite(task)
-    sizes = suite.task.observation_size, suite.task.action_size
-    sac = Sac(*sizes, body_features(suite), np.random.default_rng(seed))
+    hints = len(HINTS.get(suite.task.name, ()))
+    sizes = hints + suite.task.observation_size, suite.task.action_size
+    sac = Sac(*sizes, body_features(suite), np.random.default_rng(seed), hints)
     if path is not None:
         with safe_open(path, "np") as saved:
             for name, array in sac.arrays().items():
@@ -58,7 +59,7 @@ class Run:
         self._seed = zlib.crc32(path.stem.encode())
         source = path if path.exists() else parent
         self.sac = load_sac(suite.task.name, source, self._seed)
-        self.replay = Replay(stage.capacity, suite.task.observation_size, suite.task.action_size)
+        self.replay = Replay(stage.capacity, len(self.sac.mean), suite.task.action_size)
         self.step = 0
         self.recent: list[tuple[float, bool]] = []
         """Return and fall of each training episode that ended since the caller last cleared it."""
@@ -96,20 +97,25 @@ class Run:
         )
         returns, saved_at = np.zeros(stage.slots), time.monotonic()
         while self.step < stage.steps:
+            hinted = self._with_hints(env, observation)
             if self._from_scratch and self.step < RANDOM_STEPS:
                 action = rng.uniform(-1, 1, (stage.slots, suite.task.action_size))
             else:
-                action = self.sac.sample(self.sac.features(observation, bodies)).action
+                action = self.sac.sample(self.sac.features(hinted, bodies)).action
             executed = action + rng.normal(0, disturbances, action.shape)
             simulating = physics.submit(env.step, executed)  # On a spare core, if there is one.
             if len(self.replay) >= min(WARM_ROWS, stage.capacity):
                 self._learn(rng)
             reached, reward, terminated, truncated, _ = simulating.result()
             ended = terminated | truncated
+            if stage.restart_every:
+                ended |= (self.step + 1) % stage.restart_every == 0
             shaped = REWARD_SCALE * training_reward(
                 suite.task.name, stage, observation, reached, reward
             )
-            rows = window.push(observation, action, shaped, reached, terminated, ended)
+            rows = window.push(
+                hinted, action, shaped, self._with_hints(env, reached), terminated, ended
+            )
             if rows is not None:
                 self.replay.add(rows)
             returns += reward
@@ -124,6 +130,11 @@ class Run:
                 self.save()
                 saved_at = time.monotonic()
         self.save()
+
+    def _with_hints(self, env: DomainVectorEnv, observation: np.ndarray) -> np.ndarray:
+        if columns := HINTS.get(self.suite.task.name):
+            return np.hstack((env.get_state()[:, columns], observation), dtype=np.float32)
+        return observation
 
     def _learn(self, rng: np.random.Generator) -> None:
         stage, sac = self.stage, self.sac

@@ -25,16 +25,24 @@ class Sample(NamedTuple):
 
 
 class Sac:
-    """Networks, optimisers and one update. `bodies` is (domains, parameters), standardised."""
+    """Networks, optimisers and one update. `bodies` is (domains, parameters), standardised.
+
+    The first `hints` numbers of each observation are for the critics alone.
+    """
 
     def __init__(
-        self, observation_size: int, action_size: int, bodies: np.ndarray, rng: np.random.Generator
+        self,
+        observation_size: int,
+        action_size: int,
+        bodies: np.ndarray,
+        rng: np.random.Generator,
+        hints: int = 0,
     ) -> None:
-        inputs = observation_size + bodies.shape[1]
+        inputs, self._hints = observation_size + bodies.shape[1], hints
         self.bodies, self.rng, self._action_size = bodies.astype(np.float32), rng, action_size
         self.mean = np.zeros(observation_size, np.float32)
         self.scale = np.ones(observation_size, np.float32)
-        actor_sizes = inputs, *ACTOR_WIDTHS, 2 * action_size
+        actor_sizes = inputs - hints, *ACTOR_WIDTHS, 2 * action_size
         critic_sizes = inputs + action_size, *CRITIC_WIDTHS, 1
         self.actor, self.average = (Network(actor_sizes, rng) for _ in range(2))
         self.critics = [Network(critic_sizes, rng) for _ in range(2)]
@@ -68,7 +76,7 @@ class Sac:
         return np.concatenate(((observation - self.mean) / self.scale, self.bodies[body]), axis=1)
 
     def sample(self, features: np.ndarray) -> Sample:
-        output = self.actor(features)
+        output = self.actor(features[:, self._hints :])
         squashed_spread = np.tanh(output[:, self._action_size :] / 3 + 0.5)
         log_std = 3 * squashed_spread - 2
         noise = self.rng.standard_normal(log_std.shape, np.float32)
@@ -128,7 +136,7 @@ class Sac:
     def roughness_gradient(self, features: np.ndarray) -> np.ndarray:
         """The gradient of the mean squared distance between the actions at nearby inputs."""
         nudged = features + NUDGE * self.rng.standard_normal(features.shape, np.float32)
-        output = self.actor(np.concatenate((features, nudged)))
+        output = self.actor(np.concatenate((features, nudged))[:, self._hints :])
         actions = np.tanh(output[:, : self._action_size])
         gaps = actions - np.roll(actions, len(features), axis=0)
         slope = np.zeros_like(output)
@@ -138,10 +146,10 @@ class Sac:
     def specialist(self, body: int) -> dict[str, np.ndarray]:
         """The averaged actor's deterministic policy for one body, as float16 shipped weights."""
         (first, first_bias), (middle, middle_bias), (last, last_bias) = self.average.layers
-        size = len(self.mean)
+        size = len(self.mean) - self._hints
         weights = {
-            "mean": self.mean,
-            "scale": self.scale,
+            "mean": self.mean[self._hints :],
+            "scale": self.scale[self._hints :],
             "weight0": first[:size],
             "bias0": first_bias + self.bodies[body] @ first[size:],
             "weight1": middle,

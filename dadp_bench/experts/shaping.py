@@ -1,4 +1,4 @@
-"""The rewards that experts train on. No score or reference uses them."""
+"""The rewards and hints that experts train on. No score, reference or policy uses them."""
 
 import numpy as np
 
@@ -7,6 +7,12 @@ from dadp_bench.experts.recipe import Stage
 
 LATCH, HINGE, PALM_TO_HANDLE = 27, 28, slice(35, 38)  # in a Door observation
 GENTLE_SWING = 0.065  # rad a step
+HINTS = {"Door": [0, 30, 31, 32, 33, 34, 35, 58, 59]}
+"""Columns of the simulator's state that the critics see besides the observation.
+
+Door's are the arm's slide, and the speeds of arm, wrist, hinge and latch. Without them, a door
+that will swing open looks like one that has stalled, or one that will rebound.
+"""
 
 
 def door_progress(observation: np.ndarray, reward: np.ndarray) -> np.ndarray:
