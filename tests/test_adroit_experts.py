@@ -11,6 +11,7 @@ from dadp_bench.experts.grasp import FIRST_GUESS, FIRST_SPREAD, PALM_TO_BALL, gr
 from dadp_bench.experts.imitate import imitate
 from dadp_bench.experts.policy import expert_actions, shipped_weights
 from dadp_bench.experts.recipe import Imitation, Search, load_recipe
+from dadp_bench.experts.run import Run
 from dadp_bench.experts.search import search_round
 from dadp_bench.experts.shaping import HINGE, LATCH, PALM_TO_HANDLE, door_progress, training_reward
 
@@ -34,6 +35,20 @@ def test_the_training_reward_is_capped_and_charges_for_slamming():
         2,
         3,
     ]
+
+
+def test_doors_critics_get_speeds_that_its_policy_never_reads(tmp_path):
+    changes = {"steps": 22, "slots": 1, "restart_every": 10}
+    stage = load_recipe("Door").specialist.model_copy(update=changes)
+    run = Run(get_suite("Door"), [0], stage, tmp_path / "run.safetensors", None)
+    assert len(list(run.steps())) == 22 and len(run.recent) == 2
+    hinted = run.replay.oldest_first()[:, :48]
+    assert np.flatnonzero(~hinted[:, :9].any(axis=1)).tolist() == [0, 10]  # At rest, after a reset.
+    features = run.sac.features(hinted, np.zeros(len(hinted), int))
+    mean_actions = np.tanh(run.sac.average(features[:, 9:])[:, :28])
+    shipped = expert_actions(run.sac.specialist(0), hinted[:, 9:])
+    np.testing.assert_allclose(shipped, mean_actions, atol=2e-3)
+    assert run.sac.roughness_gradient(features).any() and run.sac.actor_gradient(features)[0].any()
 
 
 def closest_approach(policy):

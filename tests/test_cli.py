@@ -81,7 +81,6 @@ def test_a_users_own_checkpoints_are_numbered_as_seeds(cli, own_agent, tmp_path)
         ("datasets build mine/walker2d/a-v0 --noise nan", "--noise"),
         ("datasets verify dadp/walker2d/noisy-v0", "datasets build"),
         ("eval --agent own_agent:balls_only --task Ant", "only lifts balls"),
-        ("eval --agent random --task Door", "no experts or references"),
         ("leaderboard show", "--dir"),
     ],
 )
@@ -89,6 +88,12 @@ def test_bad_input_gets_one_line_with_the_remedy(cli, own_agent, command, cause)
     status, output, errors = cli(*command.split())
     assert status != 0 and not output
     assert cause in errors.splitlines()[-1]
+
+
+def test_a_task_that_awaits_its_experts_is_not_scored(cli, monkeypatch):
+    monkeypatch.setattr("dadp_bench.envs.registry.SCORED_TASKS", ("Walker2d",))
+    status, _, errors = cli("eval", "--agent", "random", "--task", "Door")
+    assert status != 0 and "no experts or references" in errors
 
 
 @pytest.mark.parametrize("task", TASKS)

@@ -87,7 +87,7 @@ def test_entries_rank_only_with_their_like_and_with_three_seeds(cli, runs, board
 def test_an_entry_with_a_task_missing_is_listed_unranked(cli, board):
     for row in json.loads(show(cli, board, "json")):
         assert row["rank"] is None and row["iqm"] is None
-        assert row["unranked"] == "no IID for HalfCheetah, Hopper, Ant, Relocate"
+        assert row["unranked"] == "no IID for HalfCheetah, Hopper, Ant, Door, Relocate"
 
 
 def test_an_entry_with_a_split_missing_is_listed_unranked(cli, tmp_path, one_task):

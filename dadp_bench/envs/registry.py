@@ -15,8 +15,11 @@ HORIZONS = {
 TASKS = tuple(HORIZONS)
 ADROIT_TASKS = ("Door", "Relocate")
 """Those with a goal, and so with a success rate. Their episodes are short, and their bodies few."""
-SCORED_TASKS = TASKS
-"""Those with experts and references, and so with scores, datasets and a leaderboard."""
+SCORED_TASKS = ("Walker2d", "HalfCheetah", "Hopper", "Ant", "Door", "Relocate")
+"""Those with experts and references, and so with scores, datasets and a leaderboard.
+
+A new task joins once its experts are trained, which takes its environments.
+"""
 SCORED_SPLITS = ("IID", "Val", "OOD", "Extrap")
 SPLITS = (*SCORED_SPLITS, "Random")
 CUSTOM_SPLIT = "Custom"

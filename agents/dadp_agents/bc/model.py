@@ -20,6 +20,8 @@ class Config(Settings):
     depth: Small
     """Residual blocks."""
     training: Training
+    clean_actions: bool = False
+    """Whether to imitate the expert's actions that noisy data records, not the executed ones."""
 
 
 class Cloning(Model):
@@ -49,7 +51,7 @@ def cloning_objective(
 
     def fetch(rng: np.random.Generator) -> tuple[Tensor, Tensor]:
         chosen = sampler.draw(training.batch, rng, training.opening_share)
-        observations, actions = windows.take(chosen, 0, 1)[:, 0].split(model.sizes, dim=1)
+        observations, actions = windows.lesson(chosen, 0, 1)[:, 0].split(model.sizes, dim=1)
         return inputs(observations, chosen), actions
 
     def losses(given: Tensor, actions: Tensor) -> dict[str, Tensor]:

@@ -58,8 +58,8 @@ class Method(Generic[ConfigT, ModelT]):
             "config": config.model_dump(),
         }
         with exclusive(out):
-            history = getattr(config, "history", 0)
-            windows = Windows(load_dataset(request.dataset, task=task.name), history, device)
+            history, clean = getattr(config, "history", 0), getattr(config, "clean_actions", False)
+            windows = Windows(load_dataset(request.dataset, task=task.name), history, device, clean)
             claim_folder(out, identity | {"data": windows.digest()})
             torch.manual_seed(request.seed)
             model = self.build(config, task, windows.scaling).to(device)

@@ -40,7 +40,10 @@ class Windows:
     last observation. An *anchor* is the row of a step: the present, with the history before it.
     """
 
-    def __init__(self, data: FlatDataset, history: int, device: torch.device) -> None:
+    def __init__(
+        self, data: FlatDataset, history: int, device: torch.device, clean_actions: bool = False
+    ) -> None:
+        """With `clean_actions`, `lesson` gives the expert's actions in place of executed ones."""
         self.history, self.device = history, device
         self.lengths = np.diff(data.boundaries)
         if self.lengths.max() < 2:
@@ -65,6 +68,17 @@ class Windows:
             self.rows[first + length, :size] = data.final_observations[episode]
         self.rows[:, :size] -= self.scaling.mean
         self.rows[:, :size] /= self.scaling.scale
+        self._clean_actions = self._expert_actions(data) if clean_actions else None
+
+    def _expert_actions(self, data: FlatDataset) -> np.ndarray:
+        if data.expert_actions is None or not np.isfinite(data.expert_actions.sum()):
+            raise InputError(
+                f'clean_actions needs a finite infos["expert_action"], which {data.id} lacks. '
+                "Use a noisy dataset, or drop the setting."
+            )
+        actions = np.zeros((len(self.rows), data.actions.shape[1]), np.float32)
+        actions[self.anchors(1)] = data.expert_actions
+        return actions
 
     @cached_property
     def returns_to_go(self) -> np.ndarray:
@@ -109,3 +123,11 @@ class Windows:
         flat = sliding_window_view(self.rows.reshape(-1), (before + after) * self.row_size)
         windows = flat[(anchors - before) * self.row_size]
         return self.tensor(windows).view(len(anchors), -1, self.row_size)
+
+    def lesson(self, anchors: np.ndarray, before: int, after: int) -> Tensor:
+        """As `take`, with the actions to imitate from the anchor on. The history is as it was."""
+        windows = self.take(anchors, before, after)
+        if self._clean_actions is not None:
+            actions = self._clean_actions[anchors[:, None] + np.arange(after)]
+            windows[:, before:, -actions.shape[2] :] = self.tensor(actions)
+        return windows

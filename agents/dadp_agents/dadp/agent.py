@@ -10,6 +10,7 @@ from dadp_agents.common.history import History
 from dadp_agents.common.method import Method
 from dadp_agents.common.model import ModelAgent
 from dadp_agents.dadp.config import Config
+from dadp_agents.dadp.memory import Memory
 from dadp_agents.dadp.model import Dadp
 from dadp_agents.dadp.train import objectives
 from dadp_bench import TaskInfo
@@ -28,16 +29,22 @@ class DadpAgent(ModelAgent[Dadp]):
 
     def reset(self, batch_size: int, seed: int) -> None:
         self._history = History(batch_size, self.model.config.history, *self.model.sizes)
+        self._memory = Memory(
+            batch_size, sum(self.model.sizes), self.model.config.policy.memory, self._device
+        )
         self._generator = torch.Generator(self._device).manual_seed(seed)
 
     def keep_slots(self, kept: np.ndarray) -> None:
         self._history.keep(kept)
+        self._memory.keep(self._tensor(kept))
 
     @torch.inference_mode()
     def act(self, obs: np.ndarray, reward: np.ndarray, first: np.ndarray) -> np.ndarray:
         self._history.observe(self._standardised(obs), first)
         rows, context = self._tensor(self._history.rows), self._tensor(self._context(first))
-        actions = self.model.act(rows, self._generator, context).cpu().numpy()
+        z = self._memory.add(self.model.encoder(context), torch.tensor(first, device=self._device))
+        path = self.model.denoise_given(z, rows, self._generator)
+        actions = self.model.first_action(path).cpu().numpy()
         self._history.record(actions)
         return actions
 

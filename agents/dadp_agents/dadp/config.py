@@ -30,6 +30,10 @@ class PolicyConfig(Backbone):
     """λ: how far the representation shifts the prior."""
     conditioned: bool = False
     """Whether the denoiser also gets z as an input, as Table 4's conditional policies do."""
+    memory: Weight = 0
+    """z is averaged over the episode so far, fading over about this many steps. 0: no average."""
+    jitter: Weight = 0
+    """Of Gaussian noise on z in training. A policy's own steps give a z unlike any expert's."""
     steps: Small
     """Of the sampler."""
     output: Annotated[Output, AnyCase]
@@ -39,6 +43,8 @@ class PolicyConfig(Backbone):
     """Of the executed action's error in the loss, against 1 for every other entry."""
     head_width: Width = 128
     """mlp: of the part that runs at every sampler step."""
+    ignores_history: bool = False
+    """mlp: whether the denoiser sees only the present observation and, if `conditioned`, z."""
     history_width: Width = 64
     """mlp: of the network that pools the history."""
     history_code: Width = 16
@@ -55,3 +61,5 @@ class Config(Settings):
     encoder: EncoderConfig | None = None
     """Without one, z is 0."""
     policy: PolicyConfig
+    clean_actions: bool = False
+    """Whether to imitate the expert's actions that noisy data records, not the executed ones."""

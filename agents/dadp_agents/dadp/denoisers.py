@@ -97,9 +97,9 @@ class MlpDenoiser(nn.Module):
         self._bounded = policy.output == "clean"
         generated = config.horizon * sum(sizes) - sizes[0]
         self._split = generated, head
-        self.history = TransitionPool(
-            sum(sizes), change_scale, policy.history_width, code, policy.history_kept
-        )
+        self._code = code
+        pool = sum(sizes), change_scale, policy.history_width, code, policy.history_kept
+        self.history = None if policy.ignores_history else TransitionPool(*pool)
         self.embedding = nn.Linear(sizes[0] + code, width)
         self.blocks = nn.ModuleList(mlp(width, width, width) for _ in range(policy.depth))
         self.modulations = nn.ModuleList(
@@ -112,7 +112,8 @@ class MlpDenoiser(nn.Module):
         self.condition = nn.Linear(sum(sizes), code) if policy.conditioned else None
 
     def prepare(self, rows: Tensor, z: Tensor | None = None) -> Tensor:
-        present, code = rows[:, -1, : self._sizes[0]], self.history(rows)
+        present = rows[:, -1, : self._sizes[0]]
+        code = self.history(rows) if self.history else rows.new_zeros(len(rows), self._code)
         if self.condition is not None:
             code = code + self.condition(z)
         code = F.layer_norm(code, code.shape[1:])

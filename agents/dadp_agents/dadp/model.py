@@ -38,6 +38,8 @@ class Dadp(Model):
     def losses(self, window: Tensor, z: Tensor) -> dict[str, Tensor]:
         """Algorithm 1, "DADP Training". Shapes: window (B, H + horizon, S + A), z (B, S + A)."""
         history = self.config.history
+        if self.config.policy.jitter:
+            z = z + self.config.policy.jitter * torch.randn_like(z)
         clean = self.generated(window[:, history:])
         t = torch.empty(len(clean), 1, device=clean.device).uniform_(diffusion.EARLIEST_TIME, 1)
         noise = torch.randn_like(clean)
@@ -54,7 +56,10 @@ class Dadp(Model):
         self, rows: Tensor, generator: torch.Generator, context: Tensor | None = None
     ) -> Tensor:
         """Actions (B, A) from the rows (B, H + 1, S + A)."""
-        return self.denoise(rows, generator, context)[-1][:, : self.sizes[1]].clamp(-1, 1)
+        return self.first_action(self.denoise(rows, generator, context))
+
+    def first_action(self, path: list[Tensor]) -> Tensor:
+        return path[-1][:, : self.sizes[1]].clamp(-1, 1)
 
     def denoise(
         self, rows: Tensor, generator: torch.Generator, context: Tensor | None = None
@@ -63,7 +68,11 @@ class Dadp(Model):
 
         The encoder reads `context` (B, H, S + A), which is by default the rows' own history.
         """
-        policy, z = self.config.policy, self.encoder(rows[:, :-1] if context is None else context)
+        z = self.encoder(rows[:, :-1] if context is None else context)
+        return self.denoise_given(z, rows, generator)
+
+    def denoise_given(self, z: Tensor, rows: Tensor, generator: torch.Generator) -> list[Tensor]:
+        policy = self.config.policy
         prepared, bias, path = self.denoiser.prepare(rows, z), self.bias(z), []
 
         def predict(x: Tensor, t: Tensor) -> Tensor:

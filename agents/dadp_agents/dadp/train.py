@@ -10,6 +10,7 @@ from dadp_agents.common.loop import Objective
 from dadp_agents.common.sampler import Sampler
 from dadp_agents.common.windows import Windows
 from dadp_agents.dadp.encoder import LaggedPrediction, encoder_objective
+from dadp_agents.dadp.memory import remember
 from dadp_agents.dadp.model import Dadp
 from dadp_agents.dadp.supervised import supervised_objective
 from dadp_bench import progress_bar
@@ -26,8 +27,8 @@ def policy_objective(model: Dadp, windows: Windows, progress: bool = True) -> Ob
         return model.encoder(windows.take(chosen, config.history, 0))
 
     # Encoding every window beforehand pays once training draws each more than once.
-    table = None
-    if config.encoder and training.length(len(anchors)) * training.batch > len(anchors):
+    table, repeats = None, training.length(len(anchors)) * training.batch > len(anchors)
+    if config.encoder and (repeats or config.policy.memory):
         table = torch.empty(
             len(anchors), windows.row_size, dtype=torch.float16, device=windows.device
         )
@@ -36,13 +37,15 @@ def policy_objective(model: Dadp, windows: Windows, progress: bool = True) -> Ob
                 chosen = anchors[at : at + ENCODING_BATCH]
                 table[at : at + len(chosen)] = encode(chosen)
                 bar.update(len(chosen))
+        if config.policy.memory:
+            remember(table, windows.step_of(anchors), config.policy.memory)
 
     sampler = Sampler(windows, anchors)
 
     def fetch(rng: np.random.Generator) -> tuple[Tensor, Tensor]:
         picks = sampler.places(training.batch, rng, training.opening_share)
         z = encode(anchors[picks]) if table is None else table[torch.from_numpy(picks)].float()
-        return windows.take(anchors[picks], config.history, config.horizon), z
+        return windows.lesson(anchors[picks], config.history, config.horizon), z
 
     return Objective("policy", model.denoiser, training, len(anchors), fetch, model.losses)
 

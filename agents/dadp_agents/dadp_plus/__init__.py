@@ -1,0 +1,1 @@
+"""DADP, changed wherever that scores better on `Val`."""
