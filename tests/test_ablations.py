@@ -11,17 +11,18 @@ from dadp_agents.dadp.agent import METHOD
 from dadp_agents.dadp.model import Dadp
 from dadp_bench import InputError
 from dadp_bench.cli.agents import _nested
+from dadp_bench.plugins import find_trainer
 from dadp_bench.sweep.plan import load_sweep
 from support import ROOT, TINY, evaluate
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "sweeps").glob("table[247].yaml")), ids=str)
+@pytest.mark.parametrize("path", sorted((ROOT / "sweeps").glob("*.yaml")), ids=lambda p: p.stem)
 def test_every_sweep_names_real_settings(path):
     for run in load_sweep(path):
         changes = [flag.removeprefix("--set=") for flag in run.training if "--set" in flag]
-        assert METHOD.preset("compact", run.task, _nested(changes)) != METHOD.preset(
-            "compact", run.task, {}
-        )
+        method = find_trainer(run.agent).__self__
+        changed, plain = (method.preset("compact", run.task, one) for one in (_nested(changes), {}))
+        assert (changed != plain) == bool(changes)
 
 
 @pytest.mark.parametrize("preset", ["compact", "paper"])
