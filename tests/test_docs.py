@@ -41,6 +41,12 @@ def test_the_reference_page_is_generated_from_the_suite(capsys):
     assert capsys.readouterr().out == (ROOT / "docs/reference.md").read_text(encoding="utf-8")
 
 
+def test_table_1_is_generated_from_the_leaderboard(capsys):
+    runpy.run_path(str(ROOT / "scripts/make_table1.py"), run_name="__main__")
+    table = capsys.readouterr().out
+    assert "Relocate" in table and table in (ROOT / "docs/baselines.md").read_text(encoding="utf-8")
+
+
 def test_the_readmes_figures_are_the_leaderboards(cli):
     flags = "--dir", ROOT / "leaderboard", "--format", "csv", "--table", "IID", "OOD", "Extrap"
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
