@@ -16,7 +16,7 @@ from dadp_bench.sweep.plan import load_sweep
 from support import ROOT, TINY, evaluate
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "sweeps").glob("*.yaml")), ids=lambda p: p.stem)
+@pytest.mark.parametrize("path", sorted((ROOT / "sweeps").rglob("*.yaml")), ids=lambda p: p.stem)
 def test_every_sweep_names_real_settings(path):
     for run in load_sweep(path):
         changes = [flag.removeprefix("--set=") for flag in run.training if "--set" in flag]

@@ -36,7 +36,7 @@ def test_a_file_stands_for_every_combination_one_seed_at_a_time(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "path", sorted((ROOT / "sweeps").glob("*.yaml")), ids=lambda path: path.name
+    "path", sorted((ROOT / "sweeps").rglob("*.yaml")), ids=lambda path: path.name
 )
 def test_the_committed_sweeps_load(path):
     assert load_sweep(path)

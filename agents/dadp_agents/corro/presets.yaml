@@ -39,5 +39,5 @@ compact:
     entropy_weight: 0.2
     discount: 0.99
     target_rate: 0.005
-    cloning_weight: 10
+    cloning_weight: 1
     training: {updates: 30000, batch: 256, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02}

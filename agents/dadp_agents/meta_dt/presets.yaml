@@ -24,8 +24,8 @@ compact:
     training: {updates: 8000, batch: 128, learning_rate: 3e-3, decay: linear, warmup: 0.02}
   state_width: 32
   policy:
-    context: 4
-    width: 64
+    context: 2
+    width: 96
     depth: 2
     heads: 1
     return_scale: 5000
