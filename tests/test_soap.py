@@ -2,7 +2,11 @@
 
 import torch
 
-from dadp_agents.common.soap import Soap
+from dadp_agents.common.soap import LONGEST_SIDE, Soap
+
+
+def adamw(weights, decay=0):
+    return torch.optim.AdamW(weights, betas=(0.95, 0.99), eps=1e-10, weight_decay=decay)
 
 
 def fit(make_optimiser, rate, updates):
@@ -25,8 +29,21 @@ def test_it_learns_the_directions_in_which_the_data_hardly_vary():
 
 
 def test_it_is_adamw_until_it_first_turns_its_bases():
-    def adamw(weights):
-        return torch.optim.AdamW(weights, betas=(0.95, 0.99), eps=1e-10, weight_decay=0.1)
-
     found = fit(lambda weights: Soap(weights, 0.1), 0.01, 20)
-    torch.testing.assert_close(found, fit(adamw, 0.01, 20), rtol=1e-4, atol=0)
+    expected = fit(lambda weights: adamw(weights, 0.1), 0.01, 20)
+    torch.testing.assert_close(found, expected, rtol=1e-4, atol=0)
+
+
+def test_a_long_table_gets_plain_adamw_throughout():
+    def trained(make_optimiser):
+        torch.manual_seed(0)
+        table, target = torch.randn(LONGEST_SIDE + 1, 4, requires_grad=True), torch.randn(4)
+        optimiser = make_optimiser([table])
+        optimiser.param_groups[0]["lr"] = 0.01
+        for _ in range(30):
+            optimiser.zero_grad()
+            (table - target).square().sum().backward()
+            optimiser.step()
+        return table
+
+    torch.testing.assert_close(trained(Soap), trained(adamw), rtol=0, atol=1e-5)

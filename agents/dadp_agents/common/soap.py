@@ -15,11 +15,13 @@ SQUARE_DECAY = 0.99
 COVARIANCE_DECAY = 0.95
 COVARIANCE_EVERY = 4
 BASES_EVERY = 40
+LONGEST_SIDE = 512
+"""Rotating a table of 1,000 time embeddings would take a third of a small transformer's update."""
 SIDES = "left", "right"
 
 
 class Soap(torch.optim.Optimizer):
-    """Parameters that are not matrices get plain AdamW."""
+    """Parameters that are not matrices, or are longer than `LONGEST_SIDE`, get plain AdamW."""
 
     def __init__(self, weights: Iterable[Tensor], weight_decay: float = 0) -> None:
         super().__init__(weights, {"lr": 0.0, "weight_decay": weight_decay})
@@ -33,7 +35,7 @@ class Soap(torch.optim.Optimizer):
         gradients = []
         for weight, state in zip(weights, states, strict=True):
             gradient = weight.grad
-            if weight.ndim == 2:
+            if "left" in state:
                 if done % COVARIANCE_EVERY == 0:
                     state["left"].addmm_(gradient, gradient.T, beta=COVARIANCE_DECAY)
                     state["right"].addmm_(gradient.T, gradient, beta=COVARIANCE_DECAY)
@@ -56,7 +58,7 @@ class Soap(torch.optim.Optimizer):
         for weight, state, move in zip(
             weights, states, torch._foreach_div(means, roots), strict=True
         ):
-            if weight.ndim == 2:
+            if "left" in state:
                 rotated = state["left_basis"] @ move
                 weight.addmm_(rotated, state["right_basis"].T, beta=kept, alpha=-size)
             else:
@@ -66,7 +68,7 @@ class Soap(torch.optim.Optimizer):
         state = self.state[weight]
         state["step"] = torch.zeros(())
         state["exp_avg"], state["exp_avg_sq"] = torch.zeros_like(weight), torch.zeros_like(weight)
-        if weight.ndim == 2:
+        if weight.ndim == 2 and max(weight.shape) <= LONGEST_SIDE:
             for side, size in zip(SIDES, weight.shape, strict=True):
                 state[side] = weight.new_zeros(size, size)
                 state[f"{side}_basis"] = torch.eye(size, device=weight.device)
