@@ -43,20 +43,20 @@ def test_the_reference_page_is_generated_from_the_suite(capsys):
 
 def test_table_1_is_generated_from_the_leaderboard(capsys):
     runpy.run_path(str(ROOT / "scripts/make_table1.py"), run_name="__main__")
-    table = capsys.readouterr().out
-    assert "Relocate" in table and table in (ROOT / "docs/baselines.md").read_text(encoding="utf-8")
+    tables = capsys.readouterr().out.split("\n\n")
+    pages = "README.md", "docs/baselines.md", "docs/baselines.md"
+    for table, page in zip(tables, pages, strict=True):
+        assert "Relocate" in table and table in (ROOT / page).read_text(encoding="utf-8")
 
 
-def test_the_readmes_figures_are_the_leaderboards(cli):
+def test_dadps_figures_are_the_leaderboards(cli):
     flags = "--dir", ROOT / "leaderboard", "--format", "csv", "--table", "IID", "OOD", "Extrap"
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/dadp.md").read_text(encoding="utf-8")
     rows = list(csv.DictReader(cli("leaderboard", "show", *flags)[1].splitlines()))
     dadp = [row for row in rows if row["file"] == "dadp.json"]
-    expert = next(row for row in rows if (row["file"], row["table"]) == ("expert.json", "IID"))
     assert len(dadp) == 3
     for task in SCORED_TASKS:
-        line = next(line for line in readme.splitlines() if line.startswith(f"| {task}"))
-        assert f"| {float(expert[f'{task}_return']):,.0f} |" in line
+        line = next(line for line in page.splitlines() if line.startswith(f"| {task}"))
         for row in dadp:
             assert (
                 f"{float(row[f'{task}_return']):,.0f} ({float(row[f'{task}_normalized']):.1f})"

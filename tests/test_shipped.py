@@ -13,6 +13,7 @@ MANIFESTS = [
     json.loads(path.read_bytes())
     for path in sorted((ROOT / "agents").glob("dadp_agents/*/weights/*/checkpoint.json"))
 ]
+SCORED_AGENTS = "dadp", "diffusion", "corro", "prompt-dt", "meta-dt", "bc", "oracle"
 
 
 @pytest.mark.parametrize("manifest", MANIFESTS, ids=lambda one: f"{one['agent']}-{one['task']}")
@@ -26,9 +27,13 @@ def test_a_shipped_checkpoint_is_seed_0_and_acts(manifest):
     assert agent.describe()["train_seed"] == 0
 
 
-@pytest.mark.parametrize("agent", ["dadp", "bc", "oracle"])
+@pytest.mark.parametrize("agent", SCORED_AGENTS)
 def test_the_leaderboards_seed_0_is_what_ships(agent):
     runs = json.loads((ROOT / "leaderboard" / f"{agent}.json").read_bytes())["runs"]
     scored = {run["task"]: run["settings"]["sha256"] for run in runs if run["train_seed"] == 0}
     assert scored == {one["task"]: one["sha256"] for one in MANIFESTS if one["agent"] == agent}
-    assert set(scored) == set(dadp_bench.TASKS)
+
+
+@pytest.mark.parametrize("agent", ["dadp", "corro", "bc", "oracle"])
+def test_an_agent_ships_for_every_task(agent):
+    assert {one["task"] for one in MANIFESTS if one["agent"] == agent} == set(dadp_bench.TASKS)
