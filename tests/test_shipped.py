@@ -32,8 +32,4 @@ def test_the_leaderboards_seed_0_is_what_ships(agent):
     runs = json.loads((ROOT / "leaderboard" / f"{agent}.json").read_bytes())["runs"]
     scored = {run["task"]: run["settings"]["sha256"] for run in runs if run["train_seed"] == 0}
     assert scored == {one["task"]: one["sha256"] for one in MANIFESTS if one["agent"] == agent}
-
-
-@pytest.mark.parametrize("agent", ["dadp", "corro", "bc", "oracle"])
-def test_an_agent_ships_for_every_task(agent):
-    assert {one["task"] for one in MANIFESTS if one["agent"] == agent} == set(dadp_bench.TASKS)
+    assert set(scored) == set(dadp_bench.TASKS)
