@@ -1,4 +1,4 @@
-"""Every shipped checkpoint acts, and is the one that the leaderboard scored."""
+"""Every shipped checkpoint acts and is the one that was scored; published results verify."""
 
 import json
 
@@ -33,3 +33,9 @@ def test_the_leaderboards_seed_0_is_what_ships(agent):
     scored = {run["task"]: run["settings"]["sha256"] for run in runs if run["train_seed"] == 0}
     assert scored == {one["task"]: one["sha256"] for one in MANIFESTS if one["agent"] == agent}
     assert set(scored) == set(dadp_bench.TASKS)
+
+
+@pytest.mark.parametrize("folder", sorted((ROOT / "results").iterdir()), ids=lambda one: one.name)
+def test_an_experiments_results_verify(cli, folder):
+    status, output, _ = cli("leaderboard", "verify", "--dir", folder)
+    assert status == 0 and all(path.name in output for path in folder.iterdir())
