@@ -66,7 +66,8 @@ def test_acting_computes_the_z_that_training_does(monkeypatch):
 def test_it_tells_the_bodies_apart_through_z_alone(tmp_path):
     data = toy_data(hold_at_a_half)
     windows = Windows(data, 4, CPU)
-    model = untrained(windows)
+    # At a higher rate the tanh on the action can saturate, and stay so.
+    model = untrained(windows, training={"updates": 400, "batch": 32, "learning_rate": 5e-4})
     for objective in METHOD.objectives(model, windows):
         Trainer(objective, tmp_path, 0).fit(progress=False)
     rows, z = windows.take(windows.firsts + 10, 4, 1), torch.randn(60, 2)
