@@ -1,108 +1,112 @@
-"""What `dadp-plus` adds to DADP, and training on the expert's clean actions."""
+"""`dadp-plus`: its belief about the body, and the actions that follow from it."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
-from hypothesis import given
-from hypothesis import strategies as st
 
-from dadp_agents.bc.agent import METHOD as BC
 from dadp_agents.common.loop import Trainer
 from dadp_agents.common.windows import Windows
-from dadp_agents.dadp.agent import DadpAgent
-from dadp_agents.dadp.memory import Memory, remember
-from dadp_agents.dadp.train import policy_objective
-from dadp_agents.dadp_plus.agent import METHOD
+from dadp_agents.dadp_plus.agent import METHOD, DadpPlusAgent
 from dadp_bench import InputError
-from support import TINY
-from toy import CPU, GAINS, TOY, explore, hold_at_a_half, toy_data
+from dadp_bench.protocol.agent import information_of
+from toy import CPU, GAINS, TOY, explore, toy_data
 
-SHORT = {"training": {"updates": 200, "batch": 32, "learning_rate": 3e-3}, "width": 32}
+SHORT = {"training": {"updates": 500, "batch": 64, "learning_rate": 4e-3}, "width": 32}
+PUSHES = np.array([0.6, -0.2])
 
 
-def untrained(windows, **policy):
-    changes = {"history": windows.history, "encoder": SHORT, "policy": SHORT | policy}
+def trained(data, folder, **changes):
+    changes = {"policy": SHORT, "dynamics": SHORT, "trust": 0.3} | changes
+    windows = Windows(data, 0, CPU)
     torch.manual_seed(0)
-    return METHOD.build(METHOD.preset("compact", TOY.name, changes), TOY, windows.scaling).eval()
-
-
-def test_memory_is_the_mean_until_its_span_then_fades_and_forgets_at_a_reset():
-    memory, firsts = Memory(1, 1, 3, CPU), [True, False, False, False, True]
-    found = [
-        memory.add(torch.tensor([[z]]), torch.tensor([first])).item()
-        for z, first in zip([3.0, 5.0, 10.0, 0.0, 7.0], firsts, strict=True)
-    ]
-    assert found == pytest.approx([3, 4, 6, 4, 7])
-
-
-@given(st.lists(st.integers(1, 9), min_size=1, max_size=5))
-def test_the_training_table_never_averages_across_episodes_or_over_the_future(lengths):
-    table = torch.arange(sum(lengths), dtype=torch.float32)[:, None]
-    steps = np.concatenate([np.arange(length) for length in lengths])
-    remember(table, steps, 100)
-    np.testing.assert_allclose(table[:, 0], np.arange(len(steps)) - steps / 2, atol=1e-4)
-
-
-def test_acting_computes_the_z_that_training_does(monkeypatch):
-    data = toy_data(explore, episodes=2)
-    windows = Windows(data, 4, CPU)
-    model, seen = untrained(windows, memory=6), []
-    monkeypatch.setattr("dadp_agents.common.sampler.Sampler.places", lambda *_: np.arange(20, 40))
-    _, trained_on = policy_objective(model, windows, progress=False).fetch(None)
-    prepare = model.denoiser.prepare
-    monkeypatch.setattr(
-        model.denoiser, "prepare", lambda rows, z: seen.append(z) or prepare(rows, z)
-    )
-    agent = DadpAgent(model, {})
-    agent.reset(1, 0)
-    for row in range(40):
-        agent.act(data.observations[[row]], np.zeros(1), np.array([row % 20 == 0]))
-        agent._history.record(data.actions[[row]])
-    torch.testing.assert_close(torch.cat(seen[20:]), trained_on, atol=3e-3, rtol=0)
-
-
-def test_it_tells_the_bodies_apart_through_z_alone(tmp_path):
-    data = toy_data(hold_at_a_half)
-    windows = Windows(data, 4, CPU)
-    # At a higher rate the tanh on the action can saturate, and stay so.
-    model = untrained(windows, training={"updates": 400, "batch": 32, "learning_rate": 5e-4})
+    model = METHOD.build(METHOD.preset("compact", TOY.name, changes), TOY, windows.scaling)
     for objective in METHOD.objectives(model, windows):
-        Trainer(objective, tmp_path, 0).fit(progress=False)
-    rows, z = windows.take(windows.firsts + 10, 4, 1), torch.randn(60, 2)
-    shuffled = torch.cat((rows[:, :-1].flip(0), rows[:, -1:]), dim=1)
-    assert torch.equal(model.denoiser.prepare(rows, z), model.denoiser.prepare(shuffled, z))
-    actions = model.act(rows, torch.Generator().manual_seed(0))[:, 0].detach().numpy()
-    assert abs(actions - 0.25 / GAINS[windows.domains]).mean() < 0.1  # Blind to the body: 0.55.
+        Trainer(objective, folder, 0).fit(progress=False)
+    return model.eval()
 
 
-def labelled_noise():
-    data = toy_data(explore)
-    return replace(data, expert_actions=0.5 * np.tanh(data.observations))
+def shaky_expert(state, gain, rng):
+    """It averages `PUSHES`. Only actions that both bodies have tried can tell them apart."""
+    share = (np.where(gain > 0, *PUSHES) + 1) / 2
+    return 2 * rng.beta(3 * share, 3 * (1 - share)) - 1
 
 
-def test_clean_actions_replace_the_targets_but_not_the_history():
-    data = labelled_noise()
-    windows = Windows(data, 4, CPU, clean_actions=True)
-    anchor = windows.firsts[1:2] + 6
-    expected = np.concatenate((data.actions[22:26], data.expert_actions[26:28]))
-    np.testing.assert_array_equal(windows.lesson(anchor, 4, 2)[0, :, 1:], expected)
-    np.testing.assert_array_equal(windows.take(anchor, 4, 2)[0, :, 1:], data.actions[22:28])
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    return trained(toy_data(shaky_expert), tmp_path_factory.mktemp("plus"))
 
 
-@pytest.mark.parametrize("clean", [False, True])
-def test_cloning_learns_the_expert_only_from_clean_actions(clean, tmp_path):
-    windows = Windows(labelled_noise(), 0, CPU, clean)
-    model = BC.build(BC.preset("compact", TOY.name, SHORT), TOY, windows.scaling)
-    Trainer(next(BC.objectives(model, windows)), tmp_path, 0).fit(progress=False)
-    action = model((torch.ones(1, 1) - model.mean) / model.scale).item()
-    assert (abs(action - 0.5 * np.tanh(1)) < 0.05) == clean
+def with_settings(model, **changes):
+    other = METHOD.build(
+        model.config.model_copy(update=changes), TOY, Windows(toy_data(explore), 0, CPU).scaling
+    )
+    other.load_state_dict(model.state_dict())
+    return other.eval()
 
 
-def test_clean_actions_need_data_that_has_them(cli, mini, tmp_path):
-    status, _, errors = cli(*TINY, "clean_actions=true", "--out", tmp_path)
-    assert status != 0 and "noisy dataset" in errors
-    with pytest.raises(InputError, match="finite"):
-        data = labelled_noise()
-        Windows(replace(data, expert_actions=np.nan * data.actions), 0, CPU, clean_actions=True)
+def play(agent, gains_by_step):
+    """The agent's actions (steps, 2) on two points, whose gains may change."""
+    agent.reset(2, 0)
+    states, actions = np.zeros((2, 1)), []
+    for step, gains in enumerate(gains_by_step):
+        actions.append(agent.act(states, np.zeros(2), np.full(2, step == 0)))
+        states = 0.5 * states + gains[:, None] * actions[-1]
+    return np.array(actions)[..., 0]
+
+
+@pytest.mark.parametrize("averages", ["bodies", "actions"])
+def test_it_finds_out_its_body_and_acts_as_that_bodys_expert(model, averages):
+    agent = DadpPlusAgent(with_settings(model, averages=averages), {})
+    actions = play(agent, [GAINS] * 20)
+    assert information_of(agent) == "zero-shot" and actions[0, 0] == pytest.approx(actions[0, 1])
+    assert abs(actions[10:] - PUSHES).mean() < 0.15  # Blind to the body: 0.4.
+
+
+def test_the_other_bodys_actions_do_not_mislead_it(model):
+    agent = DadpPlusAgent(model, {})
+    swapped = toy_data(lambda state, gain, rng: shaky_expert(state, -gain, rng), episodes=10)
+    steps = (part.reshape(10, 20, 1) for part in (swapped.observations, swapped.actions))
+    sizes = agent.encode(*steps, np.zeros((10, 20)))[:, 0]
+    np.testing.assert_allclose(sizes, np.tile([-1, 1], 5), atol=0.2)
+
+
+def test_a_short_memory_follows_a_change_of_body_sooner(model):
+    def error(memory):
+        agent = DadpPlusAgent(with_settings(model, memory=memory), {})
+        actions = play(agent, [GAINS] * 200 + [GAINS[::-1]] * 20)
+        return abs(actions[-5:] - PUSHES[::-1]).mean()
+
+    assert error(4) < 0.2 < error(1e6)
+
+
+def test_averaged_actions_are_the_beliefs_mixture_of_each_bodys(model):
+    model, states = with_settings(model, averages="actions"), torch.zeros(3, 1)
+    first, second, mixed = model.act(states, torch.tensor([[1, 0], [0, 1], [0.75, 0.25]]).log())
+    torch.testing.assert_close(mixed, 0.75 * first + 0.25 * second)
+
+
+def test_a_new_episode_forgets_the_last(model):
+    def after(gains, first):
+        agent = DadpPlusAgent(model, {})
+        play(agent, [gains] * 8)
+        agent.keep_slots(np.array([False, True]))
+        return agent.act(np.float32([[0.3]]), np.zeros(1), np.array([first])).item()
+
+    assert after(GAINS, first=True) == after(GAINS[::-1], first=True)
+    assert after(GAINS, first=False) != after(GAINS[::-1], first=False)
+
+
+def test_the_candidates_are_bodies_with_episodes_and_are_bounded(tmp_path, monkeypatch):
+    monkeypatch.setattr("dadp_agents.dadp_plus.train.MOST_CANDIDATES", 3)
+    data, bodies = toy_data(explore), [{"size": size + 1.0, "colour": 1.0} for size in range(9)]
+    data = replace(data, domains=(np.arange(60) % 5).repeat(20), domain_parameters=bodies)
+    once = {"training": {"updates": 1}}
+    model = trained(data, tmp_path, policy=once, dynamics=once)
+    torch.testing.assert_close(model.candidates, model.policy.bodies(bodies)[[0, 2, 4]])
+
+
+def test_data_without_parameters_is_refused(tmp_path):
+    with pytest.raises(InputError, match="each body's parameters"):
+        trained(replace(toy_data(explore), domain_parameters=None), tmp_path)

@@ -15,17 +15,20 @@ from dadp_agents.common.windows import Scaling, Windows
 from dadp_bench import Settings
 
 
-class Config(Settings):
+class Network(Settings):
     width: Width
     depth: Small
-    """Residual blocks."""
+    """In `Cloning`, residual blocks."""
     training: Training
+
+
+class Config(Network):
     clean_actions: bool = False
     """Whether to imitate the expert's actions that noisy data records, not the executed ones."""
 
 
 class Cloning(Model):
-    def __init__(self, config: Config, action_size: int, scaling: Scaling, extra: int = 0) -> None:
+    def __init__(self, config: Network, action_size: int, scaling: Scaling, extra: int = 0) -> None:
         """The inputs are the standardised observation, then `extra` more."""
         super().__init__(action_size, scaling)
         self.config, width = config, config.width

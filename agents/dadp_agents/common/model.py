@@ -38,5 +38,9 @@ class ModelAgent(Generic[ModelT]):
     def _standardised(self, observations: np.ndarray) -> np.ndarray:
         return (observations - self._mean) / self._scale
 
+    def _rows(self, observations: np.ndarray, actions: np.ndarray) -> Tensor:
+        rows = np.concatenate((self._standardised(observations), actions), axis=2, dtype=np.float32)
+        return self._tensor(rows)
+
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self._device)

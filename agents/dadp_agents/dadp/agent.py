@@ -68,10 +68,6 @@ class DadpAgent(ModelAgent[Dadp]):
         path = self.model.denoise(self._rows(observations, actions), generator)
         return torch.stack(path, dim=1).cpu().numpy()
 
-    def _rows(self, observations: np.ndarray, actions: np.ndarray) -> torch.Tensor:
-        rows = np.concatenate((self._standardised(observations), actions), axis=2, dtype=np.float32)
-        return self._tensor(rows)
-
     def _context(self, first: np.ndarray) -> np.ndarray:
         return self._history.rows[:, :-1]
 

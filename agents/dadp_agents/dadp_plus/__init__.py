@@ -1,1 +1,1 @@
-"""DADP, changed wherever that scores better on `Val`."""
+"""`dadp-plus`: a policy that is told the body, and a filter that infers it from the dynamics."""

@@ -1,25 +1,16 @@
-# DADP's compact encoder. The paper has no such method, so there is no `paper` preset.
+# The policy is `oracle`'s. The paper has no such method, so there is no `paper` preset.
 compact:
-  history: 16
-  horizon: 1
-  encoder:
-    backbone: pool
-    width: 64
-    head_width: 128
-    predicts: change
-    training: {updates: 12000, batch: 128, learning_rate: 3e-3, decay: linear, warmup: 0.02}
+  trust: 0.01
+  memory: 100
+  averages: bodies
   policy:
-    backbone: mlp
     width: 192
     depth: 2
-    head_width: 32
-    guidance: 0.1
-    conditioned: true
-    ignores_history: true
-    memory: 1000
-    jitter: 0.1
-    steps: 2
-    output: clean
-    history_code: 32
-    training:
-      {updates: 40000, batch: 512, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
+    training: {updates: 30000, batch: 512, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
+  dynamics:
+    width: 128
+    depth: 2
+    training: {updates: 15000, batch: 512, opening_share: 0.3, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01, clip: 5}
+  tasks:  # Two hands are too few for the policy to learn what lies between them.
+    Door: {averages: actions}
+    Relocate: {averages: actions}

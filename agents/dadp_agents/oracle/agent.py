@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from dadp_agents.bc.model import Cloning, Config, cloning_objective
+from dadp_agents.bc.model import Cloning, Config, Network, cloning_objective
 from dadp_agents.common.loop import Objective
 from dadp_agents.common.method import Method
 from dadp_agents.common.model import ModelAgent
@@ -19,7 +19,7 @@ class Oracle(Cloning):
     body_mean: Tensor
     body_gain: Tensor
 
-    def __init__(self, config: Config, task: TaskInfo, scaling: Scaling) -> None:
+    def __init__(self, config: Network, task: TaskInfo, scaling: Scaling) -> None:
         super().__init__(config, task.action_space.shape[0], scaling, len(task.parameters))
         self._names = task.parameters
         self.register_buffer("body_mean", torch.zeros(len(self._names)))
@@ -41,7 +41,7 @@ class Oracle(Cloning):
 def objectives(model: Oracle, windows: Windows) -> Iterator[Objective]:
     if windows.domain_parameters is None:
         raise InputError(
-            "oracle needs each body's parameters, which this dataset does not hold. "
+            "This agent trains on each body's parameters, which this dataset does not hold. "
             "Use one from `dadp-bench datasets build`."
         )
     model.standardise(windows.domain_parameters)
