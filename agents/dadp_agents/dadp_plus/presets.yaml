@@ -1,8 +1,8 @@
 # The policy is `oracle`'s. The paper has no such method, so there is no `paper` preset.
 compact:
-  trust: 0.01
-  memory: 100
-  averages: bodies
+  trust: 0.02
+  memory: 1000
+  averages: actions
   policy:
     width: 192
     depth: 2
@@ -11,6 +11,3 @@ compact:
     width: 128
     depth: 2
     training: {updates: 15000, batch: 512, opening_share: 0.3, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01, clip: 5}
-  tasks:  # Two hands are too few for the policy to learn what lies between them.
-    Door: {averages: actions}
-    Relocate: {averages: actions}
