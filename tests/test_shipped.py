@@ -13,7 +13,7 @@ MANIFESTS = [
     json.loads(path.read_bytes())
     for path in sorted((ROOT / "agents").glob("dadp_agents/*/weights/*/checkpoint.json"))
 ]
-SCORED_AGENTS = "dadp", "diffusion", "corro", "prompt-dt", "meta-dt", "bc", "oracle"
+SCORED_AGENTS = "dadp", "dadp-plus", "diffusion", "corro", "prompt-dt", "meta-dt", "bc", "oracle"
 
 
 @pytest.mark.parametrize("manifest", MANIFESTS, ids=lambda one: f"{one['agent']}-{one['task']}")
