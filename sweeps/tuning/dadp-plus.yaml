@@ -7,4 +7,4 @@ settings:
   memory-100: {trust: 0.01, memory: 100, averages: bodies}
   memory-1000: {trust: 0.02, memory: 1000, averages: bodies}
   actions: {trust: 0.01, memory: 100, averages: actions}
-  actions-1000: {trust: 0.02, memory: 1000, averages: actions}
+  actions-1000: {}  # The preset.
