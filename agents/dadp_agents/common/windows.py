@@ -111,6 +111,9 @@ class Windows:
     def episode_of(self, anchors: np.ndarray) -> np.ndarray:
         return self.firsts.searchsorted(anchors, side="right") - 1
 
+    def domain_of(self, anchors: np.ndarray) -> Tensor:
+        return self.tensor(self.domains[self.episode_of(anchors)])
+
     def step_of(self, anchors: np.ndarray) -> np.ndarray:
         """How many steps of its episode precede each anchor."""
         return anchors - self.firsts[self.episode_of(anchors)]

@@ -29,8 +29,7 @@ def supervised_objective(encoder: nn.Module, config: EncoderConfig, windows: Win
 
     def fetch(rng: np.random.Generator) -> tuple[Tensor, Tensor]:
         anchors = sampler.draw(training.batch, rng, training.opening_share)
-        domains = windows.tensor(windows.domains[windows.episode_of(anchors)])
-        return windows.take(anchors, windows.history, 0), domains
+        return windows.take(anchors, windows.history, 0), windows.domain_of(anchors)
 
     def losses(context: Tensor, domains: Tensor) -> dict[str, Tensor]:
         z = encoder(context)

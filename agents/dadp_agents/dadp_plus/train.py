@@ -25,8 +25,7 @@ def objectives(model: DadpPlus, windows: Windows) -> Iterator[Objective]:
 
     def fetch(rng: np.random.Generator) -> tuple[Tensor, Tensor]:
         anchors = sampler.draw(training.batch, rng, training.opening_share)
-        domains = windows.tensor(windows.domains[windows.episode_of(anchors)])
-        return windows.take(anchors, 0, 2), bodies[domains, None]
+        return windows.take(anchors, 0, 2), bodies[windows.domain_of(anchors), None]
 
     def losses(transitions: Tensor, true_bodies: Tensor) -> dict[str, Tensor]:
         return {"loss": model.dynamics(transitions, true_bodies).mean()}

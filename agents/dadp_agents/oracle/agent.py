@@ -45,10 +45,10 @@ def objectives(model: Oracle, windows: Windows) -> Iterator[Objective]:
             "Use one from `dadp-bench datasets build`."
         )
     model.standardise(windows.domain_parameters)
-    bodies = model.bodies(windows.domain_parameters)[windows.domains]  # (E, P)
+    bodies = model.bodies(windows.domain_parameters)  # (domains, P)
 
     def inputs(observations: Tensor, anchors: np.ndarray) -> Tensor:
-        return torch.cat((observations, bodies[windows.tensor(windows.episode_of(anchors))]), dim=1)
+        return torch.cat((observations, bodies[windows.domain_of(anchors)]), dim=1)
 
     yield cloning_objective(model, windows, inputs)
 
