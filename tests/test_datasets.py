@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -100,6 +101,14 @@ def test_own_bodies_are_numbered_and_can_be_trained_on(cli, store, tmp_path):
     assert set(data.domains) == {0, 1} and data.domain_parameters[1]["mass_scale"] == 2
     assert cli("datasets", "verify", OWN)[0] == 0
     assert train_on(cli, OWN, tmp_path)[0] == 0
+
+
+def test_train_prints_a_command_that_scores_the_checkpoint(cli, store, tmp_path):
+    assert cli("datasets", "build", OWN, "--episodes", "1", "--policy", "random")[0] == 0
+    output = train_on(cli, OWN, tmp_path / "Jo's runs")[1]
+    program, *arguments = shlex.split(output.splitlines()[-1])
+    status, scores, _ = cli(*arguments)
+    assert (program, status) == ("dadp-bench", 0) and "OOD" in scores
 
 
 def train_on(cli, name, folder):

@@ -1,5 +1,6 @@
 """`eval`, `train` and `list`."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import Any
@@ -151,7 +152,8 @@ def run_train(arguments: Arguments) -> None:
         overrides=_nested(arguments.set),
     )
     find_trainer(arguments.agent)(request)
-    print(f"Wrote the checkpoint {arguments.out}. Score it with `dadp-bench eval --checkpoint`.")
+    command = ["dadp-bench", "eval", "--agent", arguments.agent, "--checkpoint", str(arguments.out)]
+    print(f"Wrote the checkpoint {arguments.out}. Score it with:\n  {shlex.join(command)}")
 
 
 def _nested(assignments: list[str]) -> dict[str, Any]:
