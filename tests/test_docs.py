@@ -62,3 +62,13 @@ def test_dadps_figures_are_the_leaderboards(cli):
                 f"{float(row[f'{task}_return']):,.0f} ({float(row[f'{task}_normalized']):.1f})"
                 in line
             )
+
+
+def test_table_7s_figures_are_those_of_its_results(cli):
+    flags = "--dir", ROOT / "results/table7", "--format", "csv", "--table", "IID", "OOD"
+    rows = csv.DictReader(cli("leaderboard", "show", *flags)[1].splitlines())
+    returns = {(row["name"], row["table"]): float(row["Walker2d_return"]) for row in rows}
+    page = (ROOT / "docs/analysis.md").read_text(encoding="utf-8")
+    for scale in "0", "0.01", "0.05", "0.5", "1", "5":
+        iid, ood = (returns[f"guidance-{scale}", split] for split in ("IID", "OOD"))
+        assert f"\n| {scale} | {iid:.0f} | {ood:.0f} |" in page
