@@ -42,6 +42,13 @@ def test_without_guidance_z_matters_only_to_a_conditioned_policy(preset, conditi
     assert torch.equal(one, other) != conditioned
 
 
+def test_the_clamp_reaches_the_sampler():
+    config = METHOD.preset("compact", "Hopper", {"policy": {"output": "noise", "clamp": 0.5}})
+    model = Dadp(config, 2, Scaling(*np.ones((3, 3), np.float32)))
+    path = model.denoise(torch.randn(2, 17, 5), torch.Generator().manual_seed(0))
+    assert path[-1].abs().max() == 0.5
+
+
 def test_a_supervised_encoder_learns_the_bodies(cli, mini, tmp_path):
     changes = "encoder.supervised=true", "encoder.training.updates=400", "policy.training.updates=1"
     assert cli(*TINY, *changes, "--out", tmp_path)[0] == 0

@@ -71,6 +71,26 @@ def test_the_sampler_is_eq_14_from_the_biased_prior(steps):
         torch.testing.assert_close(found, x, rtol=1e-4, atol=1e-4)
 
 
+@pytest.mark.parametrize("output", ["noise", "composite"])
+def test_a_clamp_keeps_the_first_step_from_magnifying_an_error(output):
+    noise = torch.randn(50, 3, generator=torch.Generator().manual_seed(0))
+
+    def after_one_step(clamp):
+        path = []
+
+        def slightly_wrong(x, t):  # For data that is always 0.
+            path.append(x)
+            return (x / diffusion.schedule(t)[1] if output == "noise" else x) + 0.2
+
+        diffusion.sample(slightly_wrong, torch.zeros_like(noise), noise, 5, output, clamp)
+        return path[1]
+
+    alpha, sigma = diffusion.schedule(torch.tensor(0.8))
+    assert after_one_step(0).mean() < -6
+    torch.testing.assert_close(after_one_step(3), sigma * noise - 3 * alpha, rtol=0, atol=0.03)
+    torch.testing.assert_close(after_one_step(100), after_one_step(0))
+
+
 def test_the_exact_denoiser_of_a_gaussian_samples_that_gaussian():
     mean, std = 0.7, 0.3
 

@@ -39,6 +39,9 @@ class PolicyConfig(Backbone):
     output: Annotated[Output, AnyCase]
     """What the network outputs and the loss compares: Eq. 13's composite term, or the noise
     (Eq. 12) or x0, from each of which that term follows exactly."""
+    clamp: Weight = 0
+    """The sampler holds its estimates of x0 within this, either side of 0. 0: no limit, as in the
+    paper. Unless the network outputs x0, the first step divides its error by 0.0084."""
     action_weight: Weight = 1
     """Of the executed action's error in the loss, against 1 for every other entry."""
     head_width: Width = 128

@@ -44,8 +44,12 @@ def sample(
     noise: Tensor,
     steps: int,
     output: Output,
+    clamp: float = 0,
 ) -> Tensor:
-    """Eq. 14 from the biased prior down to t = 0. `predict(x, t)` is the network; t is (1, 1)."""
+    """Eq. 14 from the biased prior down to t = 0. `predict(x, t)` is the network; t is (1, 1).
+
+    Unless `clamp` is 0, every estimate of x0 is held within it.
+    """
     times = torch.linspace(1, 0, steps + 1, device=bias.device)
     levels = zip(times.view(-1, 1, 1), *(part.tolist() for part in schedule(times)), strict=True)
     x = bias + noise
@@ -57,5 +61,8 @@ def sample(
         else:
             composite = guess if output == "composite" else (1 - alpha) * bias + sigma * guess
             clean = (x - composite) / alpha
+        if clamp:
+            clean = clean.clamp(-clamp, clamp)
+            composite = x - alpha * clean
         x = next_alpha * clean + next_sigma / sigma * composite
     return x

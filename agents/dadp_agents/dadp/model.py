@@ -80,5 +80,5 @@ class Dadp(Model):
             return self.denoiser(x, t, prepared)
 
         noise = torch.randn(bias.shape, generator=generator, device=bias.device)
-        path.append(diffusion.sample(predict, bias, noise, policy.steps, policy.output))
-        return path
+        last = diffusion.sample(predict, bias, noise, policy.steps, policy.output, policy.clamp)
+        return [*path, last]
