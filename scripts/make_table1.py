@@ -3,13 +3,12 @@
 from pathlib import Path
 
 import yaml
-from tabulate import tabulate
 
 from dadp_bench import SCORED_TASKS
 from dadp_bench.leaderboard.board import Entry, load_entries
 from dadp_bench.leaderboard.site import FOLDER
 from dadp_bench.leaderboard.statistics import interquartile_mean
-from dadp_bench.protocol.report import spread
+from dadp_bench.protocol.report import spread, text_table
 from dadp_bench.protocol.result import load_result
 from dadp_bench.protocol.scoring import PAPER_OOD_DOMAINS, by_split, tally
 
@@ -17,11 +16,6 @@ LEADERBOARD = Path(__file__).parents[1] / "leaderboard"
 AGENTS = "bc", "corro", "prompt-dt", "meta-dt", "diffusion", "dadp", "dadp-plus", "oracle"
 PAPER_AGENTS = "CORRO", "Prompt-DT", "Meta-DT", "DADP"
 SPLITS = "IID", "OOD", "Extrap"
-
-
-def markdown(rows: list[list[str]], headers: list[str], labels: int) -> str:
-    alignment = ["left"] * labels + ["right"] * (len(headers) - labels)
-    return tabulate(rows, headers, "pipe", disable_numparse=True, colalign=alignment)
 
 
 def headline_table(entries: dict[str, Entry]) -> str:
@@ -32,7 +26,7 @@ def headline_table(entries: dict[str, Entry]) -> str:
             means = [f"{interquartile_mean(samples).value:z.1f}" for samples in (ood, iid)]
             rows.append([f"`{agent}`", *(f"{sample.mean():z.1f}" for sample in ood), *means])
     rows.sort(key=lambda row: (row[0] == "`oracle`", -float(row[-2])))
-    return markdown(rows, ["Agent", *SCORED_TASKS, "IQM", "IQM on IID"], labels=1)
+    return text_table(rows, ["Agent", *SCORED_TASKS, "IQM", "IQM on IID"], labels=1, style="pipe")
 
 
 def cell(entry: Entry, task: str, split: str) -> str:
@@ -52,7 +46,7 @@ def our_table(entries: dict[str, Entry]) -> str:
             cells = [cell(entry, task, split) for entry in entries.values()]
             rows.append([task, split, *cells, f"{told.mean() - blind.mean():+z.1f}"])
     headers = ["Task", "Split", *(f"`{agent}`" for agent in entries), "`oracle` - `bc`"]
-    return markdown(rows, headers, labels=2)
+    return text_table(rows, headers, labels=2, style="pipe")
 
 
 def returns_on_the_papers_bodies(agent: str) -> dict[tuple[str, str], float]:
@@ -71,7 +65,7 @@ def table_beside_the_papers() -> str:
             f"{spread([ours[agent].get(key)], 0)} / {theirs[agent].split()[0]}" for agent in ours
         ]
         rows.append([*key, *cells])
-    return markdown(rows, ["Task", "Split", *ours], labels=2)
+    return text_table(rows, ["Task", "Split", *ours], labels=2, style="pipe")
 
 
 def main() -> None:

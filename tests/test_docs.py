@@ -1,6 +1,5 @@
 """The manual's examples run, and its generated parts are current."""
 
-import csv
 import re
 import runpy
 import shlex
@@ -9,6 +8,8 @@ import pytest
 
 from dadp_bench import SCORED_TASKS
 from dadp_bench.cli.main import make_parser
+from dadp_bench.protocol.result import load_result
+from dadp_bench.protocol.scoring import by_seed, compute_scores
 from support import ROOT, python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -49,26 +50,19 @@ def test_table_1_is_generated_from_the_leaderboard(capsys):
         assert "Relocate" in table and table in (ROOT / page).read_text(encoding="utf-8")
 
 
-def test_dadps_figures_are_the_leaderboards(cli):
-    flags = "--dir", ROOT / "leaderboard", "--format", "csv", "--table", "IID", "OOD", "Extrap"
+def test_the_shipped_dadps_figures_are_seed_0_of_its_entry():
+    episodes = load_result(ROOT / "leaderboard/dadp.json").episodes
+    scores = compute_scores(by_seed(episodes)[0])
     page = (ROOT / "docs/dadp.md").read_text(encoding="utf-8")
-    rows = list(csv.DictReader(cli("leaderboard", "show", *flags)[1].splitlines()))
-    dadp = [row for row in rows if row["file"] == "dadp.json"]
-    assert len(dadp) == 3
-    for task in SCORED_TASKS:
-        line = next(line for line in page.splitlines() if line.startswith(f"| {task}"))
-        for row in dadp:
-            assert (
-                f"{float(row[f'{task}_return']):,.0f} ({float(row[f'{task}_normalized']):.1f})"
-                in line
-            )
+    assert len(scores) == 3 * len(SCORED_TASKS)
+    for score in scores:
+        line = next(line for line in page.splitlines() if line.startswith(f"| {score.task}"))
+        assert f"{score.mean_return:,.0f} ({score.normalized:.1f})" in line
 
 
-def test_table_7s_figures_are_those_of_its_results(cli):
-    flags = "--dir", ROOT / "results/table7", "--format", "csv", "--table", "IID", "OOD"
-    rows = csv.DictReader(cli("leaderboard", "show", *flags)[1].splitlines())
-    returns = {(row["name"], row["table"]): float(row["Walker2d_return"]) for row in rows}
+def test_tables_4_and_7_are_generated_from_their_results(capsys):
+    runpy.run_path(str(ROOT / "scripts/make_ablations.py"), run_name="__main__")
+    table_4, table_7 = capsys.readouterr().out.split("\n\n")
     page = (ROOT / "docs/analysis.md").read_text(encoding="utf-8")
-    for scale in "0", "0.01", "0.05", "0.5", "1", "5":
-        iid, ood = (returns[f"guidance-{scale}", split] for split in ("IID", "OOD"))
-        assert f"\n| {scale} | {iid:.0f} | {ood:.0f} |" in page
+    assert "`supervised`" in table_4 and table_4 in page
+    assert "| 0.05 |" in table_7 and table_7 in page

@@ -26,10 +26,14 @@ def spread(values: Sequence[float | None], digits: int) -> str:
     return mean if len(numbers) == 1 else f"{mean} ± {stdev(numbers):.{digits}f}"
 
 
-def text_table(rows: Sequence[Sequence[object]], headers: Sequence[str], labels: int) -> str:
-    """`labels` columns aligned left, then figures aligned right."""
+def text_table(
+    rows: Sequence[Sequence[object]], headers: Sequence[str], labels: int, style: str = "simple"
+) -> str:
+    """`labels` columns aligned left, then figures aligned right. Style `pipe` is Markdown."""
     alignment = ["left"] * labels + ["right"] * (len(headers) - labels)
-    return tabulate(rows, headers, disable_numparse=True, colalign=alignment if rows else None)
+    return tabulate(
+        rows, headers, style, disable_numparse=True, colalign=alignment if rows else None
+    )
 
 
 def _figures(rows: Sequence[DomainEpisodes]) -> list[str]:

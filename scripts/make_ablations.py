@@ -1,0 +1,67 @@
+"""Print Tables 4 and 7 of docs/analysis.md: python scripts/make_ablations.py"""
+
+from pathlib import Path
+
+from dadp_bench.leaderboard.board import Entry
+from dadp_bench.protocol.report import spread, text_table
+from dadp_bench.protocol.result import load_result
+
+ROOT = Path(__file__).parents[1]
+TASKS = "Walker2d", "HalfCheetah"
+SPLITS = "IID", "OOD"
+
+# By our result file: the paper's IID return, OOD return and mastery, on each of TASKS.
+PAPER_TABLE_4 = {
+    "leaderboard/diffusion": ("3722 / 2852 / 40", "3509 / 2496 / 80"),
+    "results/table4/conditional-lag-1": ("2093 / 1617 / 0", "3740 / 2594 / 80"),
+    "results/table4/conditional": ("3394 / 1813 / 28", "3603 / 2744 / 76"),
+    "results/table4/mixed-ddim": ("3356 / 1908 / 36", "3533 / 3012 / 84"),
+    "results/table4/composite": ("3991 / 3015 / 44", "4100 / 3055 / 96"),
+    "leaderboard/dadp": ("3991 / 3015 / 44", "4100 / 3055 / 96"),
+    "results/table4/supervised": ("4014 / 2540 / 44", "3846 / 3152 / 88"),
+}
+# By guidance scale: the paper's IID and OOD returns, on each of TASKS.
+PAPER_TABLE_7 = {
+    "0": ("3722 / 2852", "3509 / 2496"),
+    "0.01": ("4026 / 2721", "3920 / 2931"),
+    "0.05": ("4231 / 2837", "3808 / 2604"),
+    "0.1": ("3957 / 2681", "4079 / 3021"),
+    "0.5": ("3968 / 2934", "4114 / 2934"),
+    "1": ("3615 / 2891", "4093 / 3162"),
+    "5": ("2759 / 1854", "404.5 / 39.5"),
+}
+DEFAULT_GUIDANCE = "0.1"
+
+
+def read_entry(name: str) -> Entry:
+    return Entry.of(load_result(ROOT / f"{name}.json"), name)
+
+
+def table_4() -> str:
+    entries, rows = {name: read_entry(name) for name in PAPER_TABLE_4}, []
+    for place, task in enumerate(TASKS):
+        for name, entry in entries.items():
+            keys = [(task, split, "return") for split in SPLITS] + [(task, "IID", "mastery")]
+            samples = [entry.samples[key].tolist() for key in keys]
+            ours = [str(len(samples[0])), *(spread(sample, 0) for sample in samples)]
+            rows.append([task, f"`{Path(name).name}`", *ours, PAPER_TABLE_4[name][place]])
+    headers = ["Task", "Variant", "Seeds", *SPLITS, "Mastery", "The paper's"]
+    return text_table(rows, headers, labels=2, style="pipe")
+
+
+def table_7() -> str:
+    rows = []
+    for scale, papers in PAPER_TABLE_7.items():
+        ablation = f"results/table7/guidance-{scale.replace('.', '-')}"
+        entry = read_entry("leaderboard/dadp" if scale == DEFAULT_GUIDANCE else ablation)
+        row = [scale]
+        for task, paper in zip(TASKS, papers, strict=True):
+            seed_0 = (entry.samples[task, split, "return"][0] for split in SPLITS)
+            row += [" / ".join(f"{value:z.0f}" for value in seed_0), paper]
+        rows.append(row)
+    headers = ["λ", *(header for task in TASKS for header in (task, "The paper's"))]
+    return text_table(rows, headers, labels=1, style="pipe")
+
+
+if __name__ == "__main__":
+    print(table_4(), table_7(), sep="\n\n")
