@@ -159,6 +159,16 @@ def test_the_folder_takes_only_entries_and_they_are_replaced_on_request(cli, run
         assert status == 1 and "quick.json" in errors
 
 
+def test_replacing_an_entry_names_the_runs_that_it_drops(cli, runs, tmp_path):
+    entry, flags = tmp_path / "random.json", ("--dir", tmp_path, "--overwrite")
+    entry.write_text("damaged")
+    for files in ([runs / "random0.json"], [entry, runs / "random1.json"]):
+        status, _, errors = cli("submit", *files, *flags)
+        assert status == 0 and not errors
+    status, _, errors = cli("submit", runs / "random1.json", *flags)
+    assert status == 0 and errors.endswith("these runs: Walker2d seed 0.\n")
+
+
 @given(st.text(min_size=1) | st.sampled_from(["../../x", "/etc/x", "..", "C:\\x", ".git"]))
 def test_a_name_cannot_choose_the_path(name):
     assert Path(file_name(name)).parent == Path() and file_name(name)[0].isalnum()

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -56,6 +57,14 @@ def _track(dataset: str) -> str:
     return ours[1] if ours else dataset
 
 
+def _runs_in(path: Path) -> set[tuple[str, int]]:
+    """The tasks and training seeds of an entry. One that is missing or damaged has none."""
+    try:
+        return {(run.task, run.train_seed) for run in load_result(path).runs}
+    except InputError:
+        return set()
+
+
 def submit(
     files: Sequence[Path],
     folder: Path,
@@ -90,6 +99,13 @@ def submit(
     check_entry(result)
     path = folder / file_name(name or result.agent)
     if path.exists() and not overwrite:
-        raise InputError(f"{path} exists. Choose another --name, or replace it with --overwrite.")
+        raise InputError(
+            f"{path} exists. Choose another --name, or replace it with --overwrite. "
+            "To keep its runs, also name it among the files."
+        )
+    before = _runs_in(path)
     result.save(path)
+    if dropped := before - {(run.task, run.train_seed) for run in result.runs}:
+        names = ", ".join(f"{task} seed {seed}" for task, seed in sorted(dropped))
+        print(f"{path} no longer has these runs: {names}.", file=sys.stderr)
     return path, result
