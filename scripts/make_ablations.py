@@ -36,8 +36,8 @@ DEFAULT_GUIDANCE = "0.1"
 
 def read_entry(name: str) -> Entry:
     result = load_result(ROOT / f"{name}.json")
-    # The leaderboard takes a seed once it covers all six tasks. Until then, it is kept here.
-    further = ROOT / "results/table4" / f"{Path(name).name}.json"
+    # The leaderboard takes a seed once it covers all six tasks. Until then, it is pending.
+    further = ROOT / "results/pending" / f"{Path(name).name}.json"
     if name.startswith("leaderboard/") and further.exists():
         merged = merge_results([result, load_result(further)])
         result = merged.model_copy(update={"submission": result.submission})
