@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from dadp_bench.leaderboard.board import Entry
-from dadp_bench.protocol.merge import merge_results
 from dadp_bench.protocol.report import spread, text_table
 from dadp_bench.protocol.result import load_result
 
@@ -35,13 +34,7 @@ DEFAULT_GUIDANCE = "0.1"
 
 
 def read_entry(name: str) -> Entry:
-    result = load_result(ROOT / f"{name}.json")
-    # The leaderboard takes a seed once it covers all six tasks. Until then, it is pending.
-    further = ROOT / "results/pending" / f"{Path(name).name}.json"
-    if name.startswith("leaderboard/") and further.exists():
-        merged = merge_results([result, load_result(further)])
-        result = merged.model_copy(update={"submission": result.submission})
-    return Entry.of(result, name)
+    return Entry.of(load_result(ROOT / f"{name}.json"), name)
 
 
 def table_4() -> str:
