@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import dadp_bench
+from dadp_agents.common import loop
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -32,6 +33,21 @@ def evaluate(agent, **keywords):
         keywords["name"] = agent
         agent = dadp_bench.make_agent(agent, keywords.get("task", "Walker2d"))
     return dadp_bench.evaluate(agent, progress=False, **keywords)
+
+
+def interrupt_third_block(monkeypatch):
+    """Ctrl-C in training. Returns a list that gets the first update of each block begun."""
+    block, begun = loop.Trainer._block, []
+
+    def interrupted(trainer, updates):
+        begun.append(updates.start)
+        if len(begun) == 3:
+            raise KeyboardInterrupt
+        return block(trainer, updates)
+
+    monkeypatch.setattr(loop, "SAVE_SECONDS", 0)
+    monkeypatch.setattr(loop.Trainer, "_block", interrupted)
+    return begun
 
 
 class Constant:

@@ -5,8 +5,7 @@ import pytest
 import torch
 
 import dadp_bench
-from dadp_agents.common import loop
-from support import MINI, TINY
+from support import MINI, TINY, interrupt_third_block
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
@@ -78,16 +77,7 @@ def test_an_option_of_dadp_learns_and_is_scored(cli, setting, mini, tmp_path):
 @pytest.mark.parametrize("optimiser", ["soap", "adamw"])
 @pytest.mark.parametrize("devices", [(GPU, GPU), (GPU, "cpu"), ("cpu", GPU)], ids="-".join)
 def test_a_run_resumes_on_either_device(cli, devices, optimiser, mini, tmp_path, monkeypatch):
-    block, begun = loop.Trainer._block, []
-
-    def interrupted(trainer, updates):
-        begun.append(updates.start)
-        if len(begun) == 3:
-            raise KeyboardInterrupt
-        return block(trainer, updates)
-
-    monkeypatch.setattr(loop, "SAVE_SECONDS", 0)
-    monkeypatch.setattr(loop.Trainer, "_block", interrupted)
+    begun = interrupt_third_block(monkeypatch)
     command = *TINY, f"policy.training.optimiser={optimiser}", "--out"
     assert [cli(*command, tmp_path / "cut", "--device", one)[0] for one in devices] == [130, 0]
     assert begun == [0, 0, 100, 100, 200]

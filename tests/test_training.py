@@ -8,8 +8,7 @@ import pytest
 from safetensors.numpy import load_file
 
 import dadp_bench
-from dadp_agents.common import loop
-from support import FIXTURES, MINI, TINY, evaluate
+from support import FIXTURES, MINI, TINY, evaluate, interrupt_third_block
 
 
 def test_a_short_run_saves_loads_and_beats_random(cli, checkpoint, tmp_path):
@@ -31,16 +30,7 @@ def test_a_short_run_saves_loads_and_beats_random(cli, checkpoint, tmp_path):
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(cli, checkpoint, tmp_path, monkeypatch):
-    block, begun = loop.Trainer._block, []
-
-    def interrupted(trainer, updates):
-        begun.append(updates.start)
-        if len(begun) == 3:
-            raise KeyboardInterrupt
-        return block(trainer, updates)
-
-    monkeypatch.setattr(loop, "SAVE_SECONDS", 0)
-    monkeypatch.setattr(loop.Trainer, "_block", interrupted)
+    begun = interrupt_third_block(monkeypatch)
     assert cli(*TINY, "--out", tmp_path)[0] == 130
     assert "resumes it" in cli("eval", "--agent", "dadp", "--checkpoint", tmp_path)[2]
     assert cli(*TINY, "--out", tmp_path)[0] == 0
