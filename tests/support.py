@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 import dadp_bench
-from dadp_agents.common import loop
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -37,6 +36,8 @@ def evaluate(agent, **keywords):
 
 def interrupt_third_block(monkeypatch):
     """Ctrl-C in training. Returns a list that gets the first update of each block begun."""
+    from dadp_agents.common import loop  # Imports torch, which most tests do not need.
+
     block, begun = loop.Trainer._block, []
 
     def interrupted(trainer, updates):
