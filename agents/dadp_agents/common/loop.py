@@ -15,6 +15,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from dadp_agents.common.config import Training
+from dadp_agents.common.gradients import Gradients, Losses, RecordedGradients
 from dadp_agents.common.soap import Soap
 from dadp_bench import InputError, atomic_path, progress_bar
 
@@ -32,9 +33,11 @@ class Objective:
     training: Training
     windows: int
     fetch: Callable[[np.random.Generator], tuple[Any, ...]]
-    losses: Callable[..., dict[str, Tensor]]
+    losses: Losses
     """From what `fetch` returned. `loss` is minimised; all are logged."""
     after_update: Callable[[], None] = lambda: None
+    recordable: bool = False
+    """Whether `losses` takes tensors of fixed shapes and never reads one on the host."""
 
 
 class Trainer:
@@ -52,6 +55,7 @@ class Trainer:
             if objective.training.optimiser == "soap"
             else torch.optim.AdamW(self._weights, weight_decay=decay, fused=True)
         )
+        self._gradients: Losses = Gradients(objective.losses, self._weights, objective.training)
         self._total = objective.training.length(objective.windows)
         self._curve: list[dict[str, float]] = []
         if self._state_path.exists():
@@ -66,6 +70,9 @@ class Trainer:
         objective, saved_at = self._objective, time.monotonic()
         done = int(self._curve[-1]["update"]) if self._curve else 0
         objective.module.train()
+        if objective.recordable and self._weights[0].is_cuda and done < self._total:
+            example = objective.fetch(np.random.default_rng(0))
+            self._gradients = RecordedGradients(self._gradients, example)
         with progress_bar(self._total, objective.name, "update", done=done, show=progress) as bar:
             for first in range(done, self._total, BLOCK):
                 updates = range(first, min(first + BLOCK, self._total))
@@ -84,20 +91,15 @@ class Trainer:
         objective, training = self._objective, self._objective.training
         rng = np.random.default_rng([self._seed, updates.start, *objective.name.encode()])
         torch.manual_seed(int(rng.integers(2**63)))
-        device, began = self._weights[0].device.type, time.perf_counter()
+        began = time.perf_counter()
         sums: dict[str, Any] = {}
         fetch_seconds = self._curve[-1]["fetch_seconds"] if self._curve else 0.0
         for update in updates:
             fetch_began = time.perf_counter()
             batch = objective.fetch(rng)
             fetch_seconds += time.perf_counter() - fetch_began
-            with torch.autocast(device, torch.bfloat16, enabled=training.bfloat16):
-                losses = objective.losses(*batch)
+            losses = self._gradients(*batch)
             self._optimiser.param_groups[0]["lr"] = training.rate(update, self._total)
-            self._optimiser.zero_grad()
-            losses["loss"].backward()
-            if training.clip:
-                nn.utils.clip_grad_norm_(self._weights, training.clip)
             self._optimiser.step()
             objective.after_update()
             with torch.no_grad():

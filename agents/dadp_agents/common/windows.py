@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.lib.stride_tricks import sliding_window_view
 from torch import Tensor
 
 from dadp_bench import FlatDataset, InputError
@@ -68,6 +67,7 @@ class Windows:
             self.rows[first + length, :size] = data.final_observations[episode]
         self.rows[:, :size] -= self.scaling.mean
         self.rows[:, :size] /= self.scaling.scale
+        self._device_rows = torch.from_numpy(self.rows).to(device).view(-1)
         self._clean_actions = self._expert_actions(data) if clean_actions else None
 
     def _expert_actions(self, data: FlatDataset) -> np.ndarray:
@@ -119,13 +119,16 @@ class Windows:
         return anchors - self.firsts[self.episode_of(anchors)]
 
     def tensor(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(self.device)
+        """On the device. A GPU's queue of work is not waited for."""
+        values = torch.from_numpy(array)
+        if self.device.type == "cuda":
+            return values.pin_memory().to(self.device, non_blocking=True)
+        return values.to(self.device)
 
     def take(self, anchors: np.ndarray, before: int, after: int) -> Tensor:
         """(B, before + after, row size): `before` rows of history, then `after` from the anchor."""
-        flat = sliding_window_view(self.rows.reshape(-1), (before + after) * self.row_size)
-        windows = flat[(anchors - before) * self.row_size]
-        return self.tensor(windows).view(len(anchors), -1, self.row_size)
+        flat = self._device_rows.unfold(0, (before + after) * self.row_size, self.row_size)
+        return flat[self.tensor(anchors - before)].view(len(anchors), -1, self.row_size)
 
     def lesson(self, anchors: np.ndarray, before: int, after: int) -> Tensor:
         """As `take`, with the actions to imitate from the anchor on. The history is as it was."""

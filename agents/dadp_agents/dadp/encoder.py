@@ -108,6 +108,5 @@ def encoder_objective(
         )
         return windows.take(contexts, windows.history, 0), windows.take(transitions, 0, 2)
 
-    return Objective(
-        "encoder", prediction, config.training, len(pairs.anchors), fetch, prediction.losses
-    )
+    count, losses = len(pairs.anchors), prediction.losses
+    return Objective("encoder", prediction, config.training, count, fetch, losses, recordable=True)

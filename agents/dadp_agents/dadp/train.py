@@ -44,10 +44,12 @@ def policy_objective(model: Dadp, windows: Windows, progress: bool = True) -> Ob
 
     def fetch(rng: np.random.Generator) -> tuple[Tensor, Tensor]:
         picks = sampler.places(training.batch, rng, training.opening_share)
-        z = encode(anchors[picks]) if table is None else table[torch.from_numpy(picks)].float()
+        z = encode(anchors[picks]) if table is None else table[windows.tensor(picks)].float()
         return windows.lesson(anchors[picks], config.history, config.horizon), z
 
-    return Objective("policy", model.denoiser, training, len(anchors), fetch, model.losses)
+    return Objective(
+        "policy", model.denoiser, training, len(anchors), fetch, model.losses, recordable=True
+    )
 
 
 def objectives(model: Dadp, windows: Windows) -> Iterator[Objective]:

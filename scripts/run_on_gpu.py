@@ -1,0 +1,41 @@
+"""Run the CUDA tests, train DADP's `paper` preset on HalfCheetah, and score it.
+
+If training has not finished after --minutes, it stops. The same command then resumes it.
+"""
+
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+CUDA_TESTS = Path(__file__).parent.parent / "tests" / "test_cuda.py"
+AGENT = "--agent", "dadp", "--task", "HalfCheetah", "--device", "cuda"
+
+
+def run(*command: object, timeout: float | None = None) -> None:
+    status = subprocess.run([sys.executable, "-m", *map(str, command)], timeout=timeout).returncode
+    if status:
+        sys.exit(status)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", type=Path, default=Path("runs/paper"), help="(runs/paper)")
+    parser.add_argument("--minutes", type=float, help="the most to train for (default: no limit)")
+    parser.add_argument("--skip-tests", action="store_true", help="if they have passed already")
+    arguments = parser.parse_args()
+    out = arguments.out
+
+    if not arguments.skip_tests:
+        run("pytest", CUDA_TESTS)
+    try:
+        limit = arguments.minutes and 60 * arguments.minutes
+        run("dadp_bench", "train", *AGENT, "--preset", "paper", "--out", out, timeout=limit)
+    except subprocess.TimeoutExpired:
+        sys.exit("\nTraining has not finished. Run this again to resume it.")
+    scoring = "--protocol", "standard", "--split", "IID", "Val", "OOD", "Extrap"
+    run("dadp_bench", "eval", *AGENT, "--checkpoint", out, *scoring, "--out", out / "result.json")
+
+
+if __name__ == "__main__":
+    main()
