@@ -1,8 +1,6 @@
 """`python -m dadp_bench` is `dadp-bench`."""
 
-import sys
-
-from dadp_bench.cli.main import main
+from dadp_bench.cli.main import run
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run()

@@ -1,12 +1,13 @@
-"""A checkpoint, format 1: a folder with float16 weights and a manifest that vouches for them."""
+"""A checkpoint: a folder with weights, and a manifest that vouches for them and for itself."""
 
 import hashlib
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, ValidationError
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
@@ -20,10 +21,19 @@ MAX_MANIFEST_BYTES = 2**20
 MAX_WEIGHTS_BYTES = 2**31
 
 
+class Spaces(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
+    """Of a user's own data, which has no task to ask. Agents act in [-1, 1] on its behalf."""
+
+    observation_size: PositiveInt
+    action_low: list[float]
+    action_high: list[float]
+    horizon: PositiveInt
+
+
 class Manifest(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     agent: str
     task: str
     train_seed: NonNegativeInt
@@ -33,49 +43,98 @@ class Manifest(BaseModel):
     train_seconds: float
     sha256: str = ""
     """Of the weights file."""
+    domains: list[int] | None = None
+    """The dataset's bodies that it trained on, if not all."""
+    shifts: list[str] | None = None
+    """Parameters besides the task's own that its data varied, such as gravity."""
+    spaces: Spaces | None = None
+    float16: bool = True
+    """Whether the weights were rounded to float16, as all were in format 1. They load as float32."""
+    checksum: str = ""
+    """Of all the fields above. Format 1 has none."""
+
+    def describe(self) -> dict[str, Any]:
+        """For an agent's `describe`: what sets this policy apart from any other."""
+        values = self.model_dump(exclude={"format", "float16", "checksum"})
+        return {name: value for name, value in values.items() if value is not None}
 
 
-def save_checkpoint(folder: Path, manifest: Manifest, weights: Mapping[str, np.ndarray]) -> None:
-    """The manifest is written last, so a folder that has one is complete."""
-    halves = {name: np.array(value, np.float16, order="C") for name, value in weights.items()}
-    if not all(np.isfinite(value).all() for value in halves.values()):
+def _checksum(fields: Mapping[str, Any]) -> str:
+    """Over the file's own fields, so that it holds whatever fields later formats add."""
+    covered = {name: value for name, value in fields.items() if name != "checksum"}
+    return hashlib.sha256(json.dumps(covered, sort_keys=True).encode()).hexdigest()
+
+
+def save_checkpoint(
+    folder: str | Path, manifest: Manifest, weights: Mapping[str, Any], *, float16: bool = False
+) -> None:
+    """The weights come back exactly, unless `float16` halves their size by rounding them.
+
+    The manifest is written last, so a folder that has one is complete.
+    """
+    with np.errstate(over="ignore"):
+        dtype = np.float16 if float16 else None
+        arrays = {name: np.asarray(value, dtype, order="C") for name, value in weights.items()}
+    if float16 and not all(np.isfinite(value).all() for value in arrays.values()):
         raise InputError("The weights are NaN or too large for float16. Lower the learning rate.")
-    content = save(halves)
-    with atomic_path(folder / WEIGHTS) as temporary:
+    try:
+        content = save(
+            {name: one.astype(one.dtype.newbyteorder("<")) for name, one in arrays.items()}
+        )
+    except SafetensorError as error:
+        raise InputError(f"Weights must be arrays of numbers or booleans: {error}.") from None
+    if len(content) > MAX_WEIGHTS_BYTES:
+        raise InputError(f"The weights are past the limit of {MAX_WEIGHTS_BYTES // 2**20} MB.")
+    with atomic_path(Path(folder, WEIGHTS)) as temporary:
         temporary.write_bytes(content)
-    signed = manifest.model_copy(update={"sha256": hashlib.sha256(content).hexdigest()})
-    write_text(folder / MANIFEST, signed.model_dump_json(indent=1) + "\n")
+    stored = {"format": 2, "sha256": hashlib.sha256(content).hexdigest(), "float16": float16}
+    fields = json.loads(manifest.model_copy(update=stored).model_dump_json())
+    fields["checksum"] = _checksum(fields)
+    write_text(Path(folder, MANIFEST), json.dumps(fields, indent=1) + "\n")
 
 
-def read_manifest(folder: Path) -> Manifest:
-    if not (folder / MANIFEST).is_file():
+def read_manifest(folder: str | Path) -> Manifest:
+    path = Path(folder, MANIFEST)
+    if not path.is_file():
         raise InputError(
             f"{folder} has no {MANIFEST}. Give the --out folder of a finished `dadp-bench train`; "
             "running an interrupted one again resumes it."
         )
-    content = read_bounded(folder / MANIFEST, MAX_MANIFEST_BYTES)
+    text = read_bounded(path, MAX_MANIFEST_BYTES).decode("utf-8-sig", "replace")
     try:
-        return Manifest.model_validate_json(content.decode("utf-8-sig", "replace"))
+        manifest = Manifest.model_validate_json(text)
     except ValidationError as error:
         raise InputError(
-            f"{folder / MANIFEST} is damaged or from a newer dadp-bench ({first_problem(error)}). "
+            f"{path} is damaged or from a newer dadp-bench ({first_problem(error)}). "
             "Copy the checkpoint again, or upgrade."
         ) from None
+    if (manifest.format > 1 or manifest.checksum) and manifest.checksum != _checksum(
+        json.loads(text)
+    ):
+        raise InputError(
+            f"{path} was altered after training. Restore it. For other settings, train with --set."
+        )
+    return manifest
 
 
-def load_checkpoint(folder: Path, agent: str, task: str) -> tuple[Manifest, dict[str, np.ndarray]]:
-    """The manifest and float32 weights, if the checkpoint is whole and is `agent`'s for `task`."""
-    manifest = read_manifest(folder)
+def load_checkpoint(
+    folder: str | Path, agent: str, task: str
+) -> tuple[Manifest, dict[str, np.ndarray]]:
+    """The manifest and weights, if the checkpoint is whole and is `agent`'s for `task`."""
+    manifest, path = read_manifest(folder), Path(folder, WEIGHTS)
     if (manifest.agent, manifest.task) != (agent, task):
         raise InputError(
             f"{folder} holds {manifest.agent} for {manifest.task}, not {agent} for {task}. "
             "Give another checkpoint, or change --agent or --task."
         )
-    content = read_bounded(folder / WEIGHTS, MAX_WEIGHTS_BYTES)
-    broken = InputError(f"{folder / WEIGHTS} is cut or altered. Copy the checkpoint again.")
+    content = read_bounded(path, MAX_WEIGHTS_BYTES)
+    broken = InputError(f"{path} is cut or altered. Copy the checkpoint again.")
     if hashlib.sha256(content).hexdigest() != manifest.sha256:
         raise broken
     try:
-        return manifest, {name: value.astype(np.float32) for name, value in load(content).items()}
+        weights = load(content)
     except SafetensorError:
         raise broken from None
+    if manifest.float16:
+        weights = {name: value.astype(np.float32) for name, value in weights.items()}
+    return manifest, weights

@@ -20,6 +20,10 @@ class DivergenceError(BenchError):
     """The simulation became unstable, so its episode has no meaningful return."""
 
 
+class UnsoundBodyError(InputError):
+    """A body that the simulator would not simulate faithfully."""
+
+
 class UnsupportedTaskError(InputError):
     """A factory has no agent for this task. `eval` skips the task, unless it was asked for."""
 

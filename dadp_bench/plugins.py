@@ -1,59 +1,78 @@
 """Finding agents and their trainers: by entry point, or as `module:factory`."""
 
+import functools
 import importlib
 import inspect
 import sys
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from importlib.metadata import entry_points
+from collections.abc import Callable
+from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
 from typing import Any
 
+from dadp_bench.core.task import Task
 from dadp_bench.errors import InputError, choose
 from dadp_bench.protocol.agent import Agent, TaskInfo, task_info
+from dadp_bench.protocol.policy import as_agent
 
 AGENTS = "dadp_bench.agents"
 TRAINERS = "dadp_bench.trainers"
 
 
-@dataclass(frozen=True, kw_only=True)
-class TrainRequest:
-    """What a function in the entry-point group `dadp_bench.trainers` is called with."""
-
-    task: TaskInfo
-    dataset: str
-    out: Path
-    preset: str = "compact"
-    seed: int = 0
-    device: str = "cpu"
-    overrides: Mapping[str, Any] = field(default_factory=dict)
-    """Settings that replace the preset's, nested as the preset is."""
+@functools.cache
+def _installed(group: str) -> EntryPoints:
+    return entry_points(group=group)
 
 
 def registered(group: str) -> list[str]:
-    return sorted(entry_points(group=group).names)
+    return sorted(_installed(group).names)
 
 
 def agent_name(typed: str) -> str:
     """A registered name in its own spelling, or `module:factory` as typed."""
+    if not isinstance(typed, str):
+        raise InputError(f"Give the agent's name, such as 'dadp', not a {type(typed).__name__}.")
     return typed if ":" in typed else choose("agent", typed, registered(AGENTS))
 
 
-def find_trainer(typed: str) -> Callable[[TrainRequest], None]:
-    return entry_points(group=TRAINERS)[
-        choose("trainable agent", typed, registered(TRAINERS))
-    ].load()
+def find_trainer(typed: str) -> Any:
+    return _load(TRAINERS, choose("trainable agent", typed, registered(TRAINERS)))
+
+
+def _load(group: str, name: str) -> Any:
+    points = _installed(group).select(name=name)
+    if len(targets := sorted({point.value for point in points})) > 1:
+        raise InputError(
+            f"Both {' and '.join(targets)} are installed as {name}. Rename or remove one."
+        )
+    try:
+        return points[name].load()
+    except Exception as error:  # A stranger's code may raise anything.
+        cause = f"{type(error).__name__}: {error}"
+        raise InputError(f"The plug-in {name} ({targets[0]}) cannot be used: {cause}") from error
 
 
 def make_agent(
-    name: str, task: str, checkpoint: str | Path | None = None, device: str | None = None
+    name: str,
+    task: str | Task | TaskInfo,
+    checkpoint: str | Path | None = None,
+    device: str | None = None,
 ) -> Agent:
     """Call the factory of a registered agent, or the one that `module:factory` names.
 
     It gets a `TaskInfo`, and the keywords `checkpoint` and `device` if those are given.
     """
+    return as_agent(call_factory(name, task, checkpoint, device))
+
+
+def call_factory(
+    name: str,
+    task: str | Task | TaskInfo,
+    checkpoint: str | Path | None = None,
+    device: str | None = None,
+) -> Any:
+    """Whatever the factory returns, which for `analyze` may be an encoder that cannot act."""
     name = agent_name(name)
-    factory = _import_factory(name) if ":" in name else entry_points(group=AGENTS)[name].load()
+    factory = _import_factory(name) if ":" in name else _load(AGENTS, name)
     given = {"checkpoint": checkpoint and Path(checkpoint), "device": device}
     keywords = {key: value for key, value in given.items() if value is not None}
     try:

@@ -1,6 +1,6 @@
 """Typed settings from text that users wrote: any letter case, any spelling of a number."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -8,6 +8,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from dadp_bench.errors import InputError, choose
 from dadp_bench.user_files import first_problem, read_yaml
+
+MAX_ASSIGNMENTS = 200
 
 
 def as_number(value: Any) -> Any:
@@ -33,7 +35,14 @@ class Settings(BaseModel):
         if not isinstance(values, Mapping):
             names = ", ".join(cls.model_fields)
             raise ValueError(f"found no settings. Write `name: value` lines for: {names}.")
-        return {choose("setting", key, cls.model_fields): value for key, value in values.items()}
+        spelt = {choose("setting", key, cls.model_fields): value for key, value in values.items()}
+        if len(spelt) < len(values):
+            raise ValueError("a setting is given twice. Keep one of the two.")
+        return spelt
+
+    def without_effect(self) -> Mapping[str, str]:
+        """The settings that the others leave unread, each with the reason. None may be changed."""
+        return {}
 
 
 SettingsT = TypeVar("SettingsT", bound=Settings)
@@ -52,9 +61,45 @@ def load_preset(
     """One preset of a YAML file, then its entry for `task` under `tasks`, then `overrides`."""
     presets = read_yaml(path)
     values = presets[choose("preset", preset, presets)]
-    for changes in (values.pop("tasks", {}).get(task, {}), overrides):
-        values = _overlay(values, changes)
-    return parse_settings(kind, values, "the settings")
+    values = _overlay(values, values.pop("tasks", {}).get(task, {}))
+    settings = parse_settings(kind, _overlay(values, overrides), "the settings")
+    _refuse_without_effect(settings, overrides, "")
+    return settings
+
+
+def nested(assignments: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """{"a": {"b": 1}} from ("a.b", 1) or ("a", {"b": 1})."""
+    tree: dict[str, Any] = {}
+    pending = list(assignments)
+    for count, (key, value) in enumerate(pending):
+        if count > MAX_ASSIGNMENTS or str(key).count(".") > 8:
+            raise InputError(f"Settings are limited to {MAX_ASSIGNMENTS} keys and 9 levels.")
+        if isinstance(value, Mapping):
+            pending += [(f"{key}.{inner}", part) for inner, part in value.items()]
+            continue
+        *sections, name = str(key).strip().lower().split(".")
+        level: Any = tree
+        for section in sections:
+            level = level.setdefault(section, {}) if isinstance(level, dict) else None
+        if not isinstance(level, dict) or not _same(level.setdefault(name, value), value):
+            raise InputError(f"The setting {key} is given twice. Keep one of the two.")
+    return tree
+
+
+def _same(one: Any, other: Any) -> bool:
+    try:
+        return float(one) == float(other) or str(one) == str(other)
+    except (TypeError, ValueError):
+        return lower_case(one) == lower_case(other)
+
+
+def _refuse_without_effect(settings: Any, overrides: Any, path: str) -> None:
+    if isinstance(settings, Settings) and isinstance(overrides, Mapping):
+        for key, value in overrides.items():
+            name = choose("setting", key, type(settings).model_fields)
+            if reason := settings.without_effect().get(name):
+                raise InputError(f"{path}{name} would have no effect: {reason}. Leave it out.")
+            _refuse_without_effect(getattr(settings, name), value, f"{path}{name}.")
 
 
 def _overlay(base: Any, changes: Any) -> Any:

@@ -1,16 +1,21 @@
 """Reading the files that users type: bounded in size and depth, with errors that name the cause."""
 
+import re
+import unicodedata
 from collections.abc import Hashable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import yaml
-from pydantic import ValidationError
 
 from dadp_bench.errors import InputError
 
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
 MAX_YAML_BYTES = 2**20
 MAX_YAML_DEPTH = 16
+_LOOKALIKE_SPACE = re.compile(r"[\u00a0\u2000-\u200d\u202f\u205f\u2060\u3000]")
 
 
 def read_bounded(path: str | Path, limit: int) -> bytes:
@@ -23,7 +28,7 @@ def read_bounded(path: str | Path, limit: int) -> bytes:
     return path.read_bytes()
 
 
-class _TextLoader(yaml.BaseLoader):
+class _TextLoader(yaml.CBaseLoader):
     """Leaves every scalar as text: YAML's own typing reads `1e-3` as a word and `010` as 8."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
@@ -40,6 +45,7 @@ class _TextLoader(yaml.BaseLoader):
 def read_yaml(path: str | Path) -> Any:
     """Lists, mappings and text. Whoever knows what a value means converts it."""
     content = read_bounded(path, MAX_YAML_BYTES)
+    _refuse_lookalike_spaces(path, content.decode("utf-8-sig", "replace"))
     try:
         depth = 0
         for event in yaml.parse(content, _TextLoader):
@@ -56,7 +62,18 @@ def read_yaml(path: str | Path) -> Any:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
-def first_problem(error: ValidationError) -> str:
+def _refuse_lookalike_spaces(path: str | Path, text: str) -> None:
+    """Text pasted from a web page has spaces that YAML reads as letters."""
+    for number, line in enumerate(text.split("\n"), start=1):
+        if found := _LOOKALIKE_SPACE.search(line.partition("#")[0]):
+            name = f"U+{ord(found[0]):04X} {unicodedata.name(found[0])}"
+            raise InputError(
+                f"{path}, line {number} has a non-breaking or invisible space ({name}). "
+                "Replace it with an ordinary space."
+            )
+
+
+def first_problem(error: "ValidationError") -> str:
     """Where validation first failed and why, without echoing what may be a huge value."""
     problem = error.errors(include_input=False, include_url=False)[0]
     place = ".".join(ascii(part).strip("'")[:40] for part in problem["loc"][:8])

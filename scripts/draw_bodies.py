@@ -6,7 +6,7 @@ import gymnasium
 import imageio.v3 as imageio
 import numpy as np
 
-from dadp_bench.envs.registry import env_id
+from dadp_bench.core.registry import env_id
 
 BODIES = (
     (("Walker2d", 0), ("Walker2d", 11), ("Walker2d", 24), ("Hopper", 0), ("Door", 0), ("Door", 1)),

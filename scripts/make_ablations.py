@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from dadp_bench.leaderboard.board import Entry
-from dadp_bench.protocol.report import spread, text_table
 from dadp_bench.protocol.result import load_result
+from dadp_bench.text import spread, text_table
 
 ROOT = Path(__file__).parents[1]
 TASKS = "Walker2d", "HalfCheetah"

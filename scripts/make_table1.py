@@ -8,13 +8,14 @@ from dadp_bench import SCORED_TASKS
 from dadp_bench.leaderboard.board import Entry, load_entries
 from dadp_bench.leaderboard.site import FOLDER
 from dadp_bench.leaderboard.statistics import interquartile_mean
-from dadp_bench.protocol.report import spread, text_table
 from dadp_bench.protocol.result import load_result
-from dadp_bench.protocol.scoring import PAPER_OOD_DOMAINS, by_split, tally
+from dadp_bench.protocol.scoring import by_split, tally
+from dadp_bench.text import spread, text_table
 
 LEADERBOARD = Path(__file__).parents[1] / "leaderboard"
 AGENTS = "bc", "corro", "prompt-dt", "meta-dt", "diffusion", "dadp", "dadp-plus", "oracle"
 PAPER_AGENTS = "CORRO", "Prompt-DT", "Meta-DT", "DADP"
+PAPER_OOD_DOMAINS = 5
 SPLITS = "IID", "OOD", "Extrap"
 
 

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-CUDA_TESTS = Path(__file__).parent.parent / "tests" / "test_cuda.py"
+CUDA_TESTS = Path(__file__).parent.parent / "tests/agents/test_cuda.py"
 AGENT = "--agent", "dadp", "--task", "HalfCheetah", "--device", "cuda"
 
 
@@ -23,14 +23,26 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path("runs/paper"), help="(runs/paper)")
     parser.add_argument("--minutes", type=float, help="the most to train for (default: no limit)")
     parser.add_argument("--skip-tests", action="store_true", help="if they have passed already")
+    parser.add_argument("--set", nargs="+", metavar="KEY=VALUE", help="as for `train`")
     arguments = parser.parse_args()
     out = arguments.out
 
     if not arguments.skip_tests:
         run("pytest", CUDA_TESTS)
+    changes = ["--set", *arguments.set] if arguments.set else []
     try:
         limit = arguments.minutes and 60 * arguments.minutes
-        run("dadp_bench", "train", *AGENT, "--preset", "paper", "--out", out, timeout=limit)
+        run(
+            "dadp_bench",
+            "train",
+            *AGENT,
+            "--preset",
+            "paper",
+            "--out",
+            out,
+            *changes,
+            timeout=limit,
+        )
     except subprocess.TimeoutExpired:
         sys.exit("\nTraining has not finished. Run this again to resume it.")
     scoring = "--protocol", "standard", "--split", "IID", "Val", "OOD", "Extrap"

@@ -5,17 +5,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dadp_bench.envs.domains import Domain, get_suite
+from dadp_bench.core.domain import Domain
+from dadp_bench.core.parameter import features
+from dadp_bench.core.task import Task
 from dadp_bench.errors import AgentError, InputError
-from dadp_bench.experts.policy import ExpertAgent, shipped_weights
+from dadp_bench.experts.policy import ExpertAgent, training_specialist
 from dadp_bench.plugins import make_agent
 from dadp_bench.progress import progress_bar
-from dadp_bench.protocol.agent import Agent, task_info
-from dadp_bench.protocol.episodes import Episode, run_episodes, starts_for
+from dadp_bench.protocol.agent import Agent
+from dadp_bench.protocol.episodes import Episode, run_episodes
+from dadp_bench.protocol.policy import as_agent
+from dadp_bench.protocol.starts import starts_for
 
 DEFAULT_LENGTH = 16
 SHARED = "shared"
-"""As a policy: the one IID specialist whose body is nearest to the mean of them all."""
+"""As a policy: the one training specialist whose body is nearest to the mean of them all."""
 BATCH = 256
 
 
@@ -28,21 +32,18 @@ class Contexts(NamedTuple):
     steps: np.ndarray  # (N,) of the episode, at the context's first row
 
 
-def varied_parameters(task: str) -> np.ndarray:
-    """(IID domains, parameters that vary), on a log scale, standardised."""
-    suite = get_suite(task)
-    values = np.log(
-        [[one.parameters[name] for name in suite.ranges] for one in suite.splits["IID"]]
-    )
-    return (values - values.mean(axis=0)) / values.std(axis=0)
+def varied_parameters(task: Task) -> np.ndarray:
+    """(training bodies, parameters that vary), as standardised features."""
+    bodies = [domain.parameters for domain in task.training.domains]
+    values = features([task.known[name] for name in task.ranges], bodies)
+    return (values - values.mean(axis=0)) / np.maximum(values.std(axis=0), 1e-12)
 
 
-def make_policy(name: str, task: str) -> Agent:
+def make_policy(name: str, task: Task) -> Agent:
     if name.strip().lower() != SHARED:
         return make_agent(name, task)
-    central = np.square(varied_parameters(task)).sum(axis=1).argmin()
-    weights = {key: stacked[central] for key, stacked in shipped_weights(task).items()}
-    return ExpertAgent(task_info(task), weights)
+    central = int(np.square(varied_parameters(task)).sum(axis=1).argmin())
+    return ExpertAgent(task, training_specialist(task, central))
 
 
 def play(
@@ -50,8 +51,10 @@ def play(
 ) -> list[Episode]:
     """From starts that no dataset or score uses, domain by domain."""
     starts, task = starts_for(domains, episodes, f"analysis-{seed}"), domains[0].task
-    with progress_bar(len(starts) * get_suite(task).horizon, task, "step") as bar:
-        played = run_episodes(policy, starts, seed=seed, threads=threads, on_steps=bar.update)
+    with progress_bar(len(starts) * task.horizon, task.name, "step") as bar:
+        played = run_episodes(
+            as_agent(policy), starts, seed=seed, threads=threads, on_steps=bar.update
+        )
         by_start = {episode.start: episode for episode in played}
     return [by_start[start] for start in starts]
 

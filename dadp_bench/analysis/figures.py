@@ -8,8 +8,7 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 from sklearn.manifold import TSNE
 
-from dadp_bench.envs.domains import get_suite
-from dadp_bench.envs.registry import SCORED_SPLITS
+from dadp_bench.core.task import Task
 from dadp_bench.errors import InputError
 from dadp_bench.files import atomic_path
 from dadp_bench.protocol.result import Result
@@ -32,7 +31,14 @@ def _embed(points: np.ndarray, seed: int) -> np.ndarray:
 def _clusters(title: str, places: np.ndarray, domains: np.ndarray, alpha: float) -> Figure:
     figure = Figure(figsize=(6, 5), layout="constrained")
     axes = figure.subplots()
-    axes.scatter(places[:, 0], places[:, 1], s=8, c=COLOURS[domains], alpha=alpha, linewidths=0)
+    axes.scatter(
+        places[:, 0],
+        places[:, 1],
+        s=8,
+        c=COLOURS[domains % len(COLOURS)],
+        alpha=alpha,
+        linewidths=0,
+    )
     for domain in np.unique(domains):
         x, y = np.median(places[domains == domain], axis=0)
         axes.text(x, y, str(domain), ha="center", va="center", weight="bold")
@@ -67,32 +73,33 @@ def denoising(title: str, paths: np.ndarray, domains: np.ndarray, seed: int) -> 
     stages = np.unique(np.linspace(0, paths.shape[1] - 1, 6).round().astype(int))
     figure = Figure(figsize=(2.1 * len(stages), 2.6), layout="constrained")
     for axes, stage in zip(figure.subplots(1, len(stages), squeeze=False)[0], stages, strict=True):
-        axes.scatter(*_embed(paths[:, stage], seed).T, s=5, c=COLOURS[domains], linewidths=0)
+        axes.scatter(
+            *_embed(paths[:, stage], seed).T, s=5, c=COLOURS[domains % len(COLOURS)], linewidths=0
+        )
         axes.set(xticks=[], yticks=[], title=f"step {stage}" if stage else "prior")
     figure.suptitle(title, parse_math=False)
     return figure
 
 
-def sensitivity(result: Result, task: str) -> Figure:
+def sensitivity(result: Result, task: Task) -> Figure:
     """Each body's normalised score against each parameter, with the training range shaded."""
-    suite = get_suite(task)
     scores: dict[str, dict[int, list[float]]] = {}
     for row in result.episodes:
-        if row.task == task and row.split in SCORED_SPLITS:
+        if row.task == task.name and row.split in task.scored_splits:
             scores.setdefault(row.split, {}).setdefault(row.domain, []).append(
                 domain_normalized(row)
             )
     if not scores:
-        raise InputError(f"This result has no scored split of {task}. Choose another --task.")
-    figure = Figure(figsize=(2.2 * len(suite.ranges) + 2, 3), layout="constrained")
-    panels = figure.subplots(1, len(suite.ranges), sharey=True, squeeze=False)[0]
-    for axes, (name, bounds) in zip(panels, suite.ranges.items(), strict=True):
+        raise InputError(f"This result has no scored split of {task.name}. Choose another --task.")
+    figure = Figure(figsize=(2.2 * len(task.ranges) + 2, 3), layout="constrained")
+    panels = figure.subplots(1, len(task.ranges), sharey=True, squeeze=False)[0]
+    for axes, (name, bounds) in zip(panels, task.ranges.items(), strict=True):
         axes.axvspan(*bounds, color="0.93")
         for split, by_domain in scores.items():
-            values = [suite.splits[split][index].parameters[name] for index in by_domain]
+            values = [task.splits[split].domains[index].parameters[name] for index in by_domain]
             axes.scatter(values, list(map(fmean, by_domain.values())), s=14, label=split)
         axes.set_xlabel(name)
     panels[0].set_ylabel("Normalised score")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
-    figure.suptitle(f"{result.agent} on {task}", parse_math=False)
+    figure.suptitle(f"{result.agent} on {task.name}", parse_math=False)
     return figure

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from dadp_bench.envs.registry import ADROIT_TASKS
+from dadp_bench.core.task import Task
 from dadp_bench.envs.single import DomainEnv
 from dadp_bench.files import atomic_path
 from dadp_bench.progress import progress_bar
@@ -17,7 +17,7 @@ STRIP_FRAMES = 8
 VIDEO_FRAMES, FRAME_SECONDS = 150, 0.04
 
 
-def make_camera(task: str) -> DomainEnv:
+def make_camera(task: Task) -> DomainEnv:
     """Draws once, so that a machine that cannot is refused before any episode is played."""
     camera = DomainEnv(task, render_mode="rgb_array", width=SIZE, height=SIZE)
     camera.reset(seed=0)
@@ -52,8 +52,7 @@ def save_gaits(camera: DomainEnv, episodes: Sequence[Episode], path: Path) -> No
         with atomic_path(path) as temporary:
             first.save(temporary, save_all=True, append_images=rest, duration=duration, loop=0)
         return
-    # A hand's whole deed, or about one stride of a gait that has settled.
-    start, seconds = (0, 1.4) if camera.task.name in ADROIT_TASKS else (200, 0.7)
+    start, seconds = camera.task.film
     steps = start + np.linspace(0, seconds / camera.dt, STRIP_FRAMES).round().astype(int)
     strip = np.vstack([np.hstack(list(row)) for row in _film(camera, episodes, steps)])
     with atomic_path(path) as temporary:

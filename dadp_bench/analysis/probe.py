@@ -10,6 +10,7 @@ from sklearn.neural_network import MLPRegressor
 from sklearn.preprocessing import StandardScaler
 
 from dadp_bench.analysis.contexts import Contexts, varied_parameters
+from dadp_bench.core.task import Task
 from dadp_bench.errors import InputError
 
 
@@ -21,7 +22,7 @@ class Probe(NamedTuple):
     """A two-layer network's squared error on the standardised log parameters. A guess gets 1."""
 
 
-def probe(task: str, contexts: Contexts, codes: np.ndarray, seed: int = 0) -> Probe:
+def probe(task: Task, contexts: Contexts, codes: np.ndarray, seed: int = 0) -> Probe:
     """Fit on the even episodes, and measure on the odd ones."""
     parameters, domains, fitted = (
         varied_parameters(task),

@@ -1,196 +1,208 @@
-"""`eval`, `train` and `list`."""
+"""`eval`, `train`, `sweep` and `list`."""
 
 import shlex
 import sys
 from pathlib import Path
-from typing import Any
 
-from dadp_bench.cli.options import (
-    Arguments,
-    Commands,
-    add_command,
-    add_list,
-    add_tasks,
-    add_threads,
-    at_least,
-    check_writable,
-    chosen_tasks,
-)
-from dadp_bench.envs.registry import SCORED_SPLITS, SCORED_TASKS, SPLITS, TASKS, env_id, scored_task
-from dadp_bench.errors import InputError, UnsupportedTaskError, choose
+from dadp_bench.cli.options import Positive, SuiteName, Tasks, Threads, Whole
+from dadp_bench.errors import InputError
 
 
-def add_commands(commands: Commands) -> None:
-    parser = add_command(commands, "eval", run_eval)
-    add = parser.add_argument
-    add("--agent", required=True, help="a name from `dadp-bench list`, or module:factory")
-    add_tasks(parser)
-    add_list(parser, "--split", "S", f"any of {', '.join(SCORED_SPLITS)} (default: IID OOD)")
-    add("--protocol", default="quick", help="quick (default), standard or paper")
-    add("--seed", type=at_least(0), default=0, metavar="N", help="fixes the start states")
-    add_list(parser, "--checkpoint", "DIR", "one for each task and training seed", type=Path)
-    add("--train-seed", type=at_least(0), metavar="N", help="labels a run whose agent does not")
-    add("--domains", type=Path, metavar="FILE.yaml", help="your own bodies, as the split Custom")
-    add("--per-domain", action="store_true", help="also print a line for each body")
-    add("--out", type=Path, metavar="FILE.json", help="write the result file")
-    add("--slots", type=at_least(1), default=256, metavar="N", help="most episodes at once (256)")
-    add("--device", help="passed to the agent's factory, such as cuda")
-    add_threads(parser)
+def evaluate(
+    *,
+    agent: str,
+    task: Tasks = None,
+    suite: SuiteName = None,
+    split: list[str] | None = None,
+    protocol: str = "quick",
+    seed: Whole = 0,
+    checkpoint: list[str] | None = None,
+    train_seed: Whole | None = None,
+    domains: Path | None = None,
+    per_domain: bool = False,
+    out: Path | None = None,
+    slots: Positive = 256,
+    device: str | None = None,
+    threads: Threads = None,
+) -> int:
+    """Score an agent.
 
-    parser = add_command(commands, "train", run_train)
-    add = parser.add_argument
-    add("--agent", required=True, help="a trainable agent from `dadp-bench list`")
-    add("--task", required=True, help=f"one of {', '.join(TASKS)}")
-    add("--out", required=True, type=Path, metavar="DIR", help="for the checkpoint and curves")
-    add("--preset", default="compact", help="compact (default) or paper")
-    add("--seed", type=at_least(0), default=0, metavar="N", help="the training seed")
-    add("--device", default="cpu", help="cpu (default), cuda, ...")
-    add("--dataset", metavar="ID", help="a Minari id (default: the task's expert dataset)")
-    add_list(parser, "--set", "KEY=VALUE", "change a setting, such as encoder.lag=32", default=[])
-    add_threads(parser)
-
-    add_command(commands, "list", run_list)
-
-
-def run_eval(arguments: Arguments) -> None:
-    """Score an agent."""
-    from dadp_bench.plugins import agent_name, make_agent
-    from dadp_bench.protocol.evaluation import evaluate
-    from dadp_bench.protocol.merge import merge_results
+    Args:
+        agent: A name from `dadp-bench list`, or module:factory.
+        split: Any of IID, Val, OOD and Extrap. By default, IID and OOD.
+        protocol: quick, standard or paper.
+        seed: Fixes the start states. A leaderboard entry needs 0.
+        checkpoint: One for each task and training seed, as DIR, TASK=DIR, or a path with {task} in it.
+        train_seed: Labels a run whose agent does not.
+        domains: A YAML file of your own bodies, scored as the split Custom.
+        per_domain: Also print a line for each body.
+        out: The result file to write.
+        slots: The most episodes to run at once.
+        device: Passed to the agent's factory, such as cuda.
+    """
     from dadp_bench.protocol.report import domain_table
+    from dadp_bench.runs.score import UnfinishedError, score
 
-    name = agent_name(arguments.agent)
-    check_writable(arguments.out)
-    # All agents are made first, so that a bad checkpoint is refused before anything runs.
-    runs = []
-    for task, folder, train_seed in _planned_runs(arguments):
-        try:
-            runs.append((make_agent(name, task, folder, arguments.device), task, train_seed))
-        except UnsupportedTaskError as error:
-            if arguments.task:
-                raise
-            print(f"Skipping {task}: {error}", file=sys.stderr)
-    if not runs:
-        raise InputError(f"{name} supports none of these tasks. Choose another agent.")
-    results = [
-        evaluate(
+    try:
+        result = score(
             agent,
             task,
-            arguments.split,
-            arguments.protocol,
-            arguments.seed,
-            domains=arguments.domains,
-            name=name,
+            suite=suite,
+            splits=split,
+            protocol=protocol,
+            seed=seed,
+            checkpoints=checkpoint or (),
             train_seed=train_seed,
-            slots=arguments.slots,
-            threads=arguments.threads,
+            domains=domains,
+            out=out,
+            slots=slots,
+            device=device,
+            threads=threads,
         )
-        for agent, task, train_seed in runs
-    ]
-    result = merge_results(results)
-    if arguments.out:
-        result.save(arguments.out)
-    if arguments.per_domain:
+    except UnfinishedError as error:
+        if error.result:
+            print(error.result)
+        raise
+    if per_domain:
         print(domain_table(result), end="\n\n")
     print(result)
+    return 1 if result.unsound else 0
 
 
-def _planned_runs(arguments: Arguments) -> list[tuple[str, Path | None, int | None]]:
-    """The task, checkpoint and training seed of each run."""
+def train(
+    *,
+    agent: str,
+    out: Path,
+    task: str | None = None,
+    dataset: str | None = None,
+    domains: list[int] | None = None,
+    preset: str = "compact",
+    seed: Whole = 0,
+    device: str = "cpu",
+    set: list[str] | None = None,
+    threads: Threads = None,
+) -> None:
+    """Train an agent, or resume training it. A missing dataset is built first.
+
+    Args:
+        agent: A trainable agent from `dadp-bench list`.
+        out: The folder for the checkpoint and curves.
+        task: By default, the one that --dataset was recorded on. Your own data needs none.
+        dataset: A Minari id. By default, the task's expert dataset.
+        domains: The indices of the dataset's bodies to train on. By default, all.
+        preset: compact or paper.
+        seed: The training seed.
+        device: cpu, cuda, and so on.
+        set: Changes to the preset, as KEY=VALUE, such as encoder.lag=32.
+    """
     from dadp_bench.checkpoints import MANIFEST, read_manifest
-    from dadp_bench.envs.custom import tasks_with_parameters
+    from dadp_bench.runs.train import train
+    from dadp_bench.settings import nested
 
-    tasks = chosen_tasks(arguments.task)
-    if arguments.domains and not arguments.task:
-        tasks = tasks_with_parameters(TASKS, arguments.domains)
-    if not arguments.checkpoint:
-        return [(task, None, arguments.train_seed) for task in tasks]
-    runs: list[tuple[str, Path | None, int | None]] = []
-    for position, folder in enumerate(arguments.checkpoint):
-        if not folder.exists():
-            raise InputError(f"The checkpoint {folder} does not exist. Check the path.")
-        if (folder / MANIFEST).exists():
-            manifest = read_manifest(folder)
-            if manifest.task not in (tasks if arguments.task else TASKS):
-                raise InputError(
-                    f"{folder} was trained on {manifest.task}, not on {' or '.join(tasks)}. "
-                    "Give a checkpoint for the task."
-                )
-            if arguments.train_seed not in (None, manifest.train_seed):
-                raise InputError(
-                    f"{folder} has training seed {manifest.train_seed}. Drop --train-seed."
-                )
-            runs.append((manifest.task, folder, manifest.train_seed))
-        else:  # A stranger's format: it serves every task, and seeds count up.
-            runs += [(task, folder, (arguments.train_seed or 0) + position) for task in tasks]
-    keys = [(task, train_seed) for task, _, train_seed in runs]
-    for task, train_seed in keys:
-        if keys.count((task, train_seed)) > 1:
-            raise InputError(
-                f"Two checkpoints are {task}, training seed {train_seed}. Leave one out."
-            )
-    for task in tasks if arguments.task else []:
-        if task not in dict(keys):
-            raise InputError(f"No checkpoint is for {task}. Add one, or leave the task out.")
-    return runs
-
-
-def run_train(arguments: Arguments) -> None:
-    """Train an agent, or resume training it. A missing dataset is built first."""
-    from dadp_bench.datasets.catalog import checked_id, dataset_id
-    from dadp_bench.plugins import TrainRequest, find_trainer
-    from dadp_bench.protocol.agent import task_info
-
-    task = choose("task", arguments.task, TASKS)
-    request = TrainRequest(
-        task=task_info(task),
-        dataset=checked_id(arguments.dataset or dataset_id(scored_task(task), "expert")),
-        out=arguments.out,
-        preset=arguments.preset,
-        seed=arguments.seed,
-        device=arguments.device,
-        overrides=_nested(arguments.set),
+    assignments = [one.partition("=") for one in set or ()]
+    for key, equals, _ in assignments:
+        if not equals:
+            raise InputError(f"--set takes KEY=VALUE, such as encoder.lag=32, not {key!r}.")
+    settings = nested((key, value.strip()) for key, _, value in assignments)
+    train(
+        agent,
+        task,
+        out,
+        dataset=dataset,
+        domains=domains,
+        preset=preset,
+        seed=seed,
+        device=device,
+        settings=settings,
     )
-    find_trainer(arguments.agent)(request)
-    command = ["dadp-bench", "eval", "--agent", arguments.agent, "--checkpoint", str(arguments.out)]
-    print(f"Wrote the checkpoint {arguments.out}. Score it with:\n  {shlex.join(command)}")
+    if (out / MANIFEST).exists() and read_manifest(out).spaces:
+        print(f"Wrote the checkpoint {out}. Load it with:\n  dadp_bench.load_agent({str(out)!r})")
+    else:
+        command = ["dadp-bench", "eval", "--agent", agent, "--checkpoint", str(out)]
+        print(f"Wrote the checkpoint {out}. Score it with:\n  {shlex.join(command)}")
 
 
-def _nested(assignments: list[str]) -> dict[str, Any]:
-    """{"a": {"b": "1"}} from "a.b=1"."""
-    overrides: dict[str, Any] = {}
-    for assignment in assignments:
-        key, equals, value = assignment.partition("=")
-        *sections, name = key.strip().lower().split(".")
-        level: Any = overrides
-        for section in sections:
-            level = level.setdefault(section, {}) if isinstance(level, dict) else None
-        if not equals or not isinstance(level, dict) or len(sections) > 8:
-            raise InputError(f"--set takes KEY=VALUE, such as encoder.lag=32, not {assignment!r}.")
-        level[name] = value.strip()
-    return overrides
+def sweep(
+    file: Path,
+    /,
+    *,
+    out: Path | None = None,
+    workers: Positive | None = None,
+    device: str | None = None,
+    ray: str | None = None,
+    gpus: float = 0,
+) -> int:
+    """Train and score agents x tasks x seeds x settings. Running it again resumes it.
+
+    Args:
+        file: The sweep, in YAML.
+        out: By default, a folder in runs/ with the file's name.
+        workers: Runs at once. By default, one per core.
+        device: For training and acting. By default cuda with --gpus, or else cpu.
+        ray: The HOST:PORT of an existing Ray cluster to run on, or auto.
+        gpus: To ask Ray for, per run: 1, 0.5, and so on.
+    """
+    from dadp_bench.runs.sweep.run import sweep
+
+    outcome = sweep(file, out, workers=workers, device=device, ray=ray, gpus=gpus)
+    print(outcome)
+    for name, cause in outcome.failures.items():
+        print(f"error: {name}: {cause}", file=sys.stderr)
+    return 1 if outcome.failures else 0
 
 
-def run_list(arguments: Arguments) -> None:
-    """List the environments, parameters and agents."""
-    from dadp_bench.envs.domains import get_suite
+def list_everything() -> None:
+    """List the environments, parameters, suites and agents."""
+    from dadp_bench.core import registry
+    from dadp_bench.envs.contract import working_task
     from dadp_bench.plugins import AGENTS, TRAINERS, registered
-    from dadp_bench.protocol.report import text_table
+    from dadp_bench.text import text_table
 
-    for task in TASKS:
-        suite = get_suite(task)
+    tasks, problems = [], []
+    for name in registry.task_names():
+        try:
+            tasks.append(task := working_task(name))
+        except InputError as error:
+            problems.append(str(error))
+            continue
         ids = [
-            [env_id(task, split), len(suite.splits[split]) if split in suite.splits else "drawn"]
-            for split in SPLITS
+            [
+                registry.env_id(name, split.name, task.card.version),
+                split.role,
+                len(split.domains) or "drawn",
+            ]
+            for split in task.splits.values()
         ]
-        ranges = {name: f"{low:g} to {high:g}" for name, (low, high) in suite.ranges.items()}
         parameters = [
-            [one.name, one.meaning, one.unit, f"{one.nominal:g}", ranges.get(one.name, "-")]
-            for one in suite.task.parameters
+            [
+                one.name,
+                one.meaning,
+                one.unit,
+                f"{one.nominal:g}",
+                *map(_range, (task.ranges.get(one.name), one.sound)),
+            ]
+            for one in task.known.values()
         ]
-        headers = [f"{task} parameter", "meaning", "unit", "nominal", "training range"]
-        print(text_table(ids, ["environment", "domains"], labels=1), end="\n\n")
+        headers = [
+            f"{name} parameter",
+            "meaning",
+            "unit",
+            "nominal",
+            "training range",
+            "sound range",
+        ]
+        print(text_table(ids, ["environment", "role", "bodies"], labels=2), end="\n\n")
         print(text_table(parameters, headers, labels=3), end="\n\n")
-    print(f"Scored tasks, with experts and datasets: {', '.join(SCORED_TASKS)}")
+    for suite in dict.fromkeys([*registry.suites(), *map(registry.suite_of, tasks)]):
+        print(f"Suite {suite.name} {suite.version}: {', '.join(suite.tasks)}")
+    print(
+        f"Scored tasks, with experts and datasets: {', '.join(t.name for t in tasks if t.has_experts)}"
+    )
     print(f"Agents: {', '.join(registered(AGENTS))}")
     print(f"Trainable: {', '.join(registered(TRAINERS))}")
+    for problem in [*registry.ignored, *problems]:
+        print(problem, file=sys.stderr)
+
+
+def _range(bounds: tuple[float, float] | None) -> str:
+    return f"{bounds[0]:g} to {bounds[1]:g}" if bounds else "-"

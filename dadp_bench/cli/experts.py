@@ -1,74 +1,117 @@
-"""`experts train`, `experts measure` and `experts transfer`."""
+"""The `experts` commands."""
 
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from dadp_bench.cli.options import (
-    Arguments,
-    Commands,
-    add_command,
-    add_group,
-    add_tasks,
-    add_threads,
-    at_least,
-    check_writable,
-    chosen_tasks,
-)
+from cyclopts import App
+
+from dadp_bench.cli.options import Positive, SuiteName, Tasks, Threads
+from dadp_bench.core.registry import select
 from dadp_bench.errors import choose
 
 if TYPE_CHECKING:
-    from dadp_bench.envs.references import Reference
+    from dadp_bench.core.references import Reference
+
+app = App("experts", "Train and measure the specialists.")
 
 
-def add_commands(commands: Commands) -> None:
-    group = add_group(commands, "experts", "Train and measure the specialists.")
-    train = add_command(group, "train", run_train)
-    train.add_argument(
-        "--recipe", type=Path, metavar="FILE.yaml", help="your own, for --task or else Walker2d"
-    )
-    measure = add_command(group, "measure", run_measure)
-    measure.add_argument(
-        "--episodes", type=at_least(1), metavar="N", help="a domain (50; Adroit 200)"
-    )
-    transfer = add_command(group, "transfer", run_transfer)
-    transfer.add_argument("--protocol", default="quick", help="quick (default), standard or paper")
-    for parser, folder in ((train, "runs/experts"), (transfer, "runs/transfer")):
-        parser.add_argument(
-            "--out", type=Path, default=Path(folder), metavar="DIR", help=f"({folder})"
-        )
-    for parser in (train, measure, transfer):
-        add_tasks(parser)
-        add_threads(parser)
+@app.command
+def train(
+    *,
+    task: Tasks = None,
+    suite: SuiteName = None,
+    recipe: Path | None = None,
+    out: Path = Path("runs/experts"),
+    install: bool = False,
+    threads: Threads = None,
+) -> None:
+    """Train a specialist for every scored body, or resume doing so, and measure references.
 
-
-def run_train(arguments: Arguments) -> None:
-    """Train a specialist for every scored domain, or resume doing so, and measure references."""
-    from dadp_bench.experts.recipe import load_recipe
+    Args:
+        recipe: Your own, in YAML, for --task or else for the suite's first task.
+        out: The folder for the runs, the weights and the references.
+        install: Also put them in the folder of a task that has none, which makes it a scored task.
+    """
     from dadp_bench.experts.train import train_experts
 
-    for task in chosen_tasks(arguments.task or (["Walker2d"] if arguments.recipe else None)):
-        recipe = load_recipe(task, arguments.recipe)
-        _print_references(task, train_experts(task, recipe, arguments.out, arguments.threads))
-    print(f"Wrote weights and references to {arguments.out}. The shipped ones are unchanged.")
+    tasks = select(task, suite)[1]
+    for one in tasks[:1] if recipe and not task else tasks:
+        _print_references(one.name, train_experts(one, out, recipe, threads, install=install))
+    unchanged = "They are installed too." if install else "No task's own experts were changed."
+    print(f"Wrote weights and references to {out}. {unchanged}")
 
 
-def run_measure(arguments: Arguments) -> None:
-    """Measure the shipped specialists and the random policy again, beside the references."""
-    from dadp_bench.envs.references import get_references
+@app.command
+def measure(
+    *,
+    task: Tasks = None,
+    suite: SuiteName = None,
+    episodes: Positive | None = None,
+    threads: Threads = None,
+) -> None:
+    """Measure the shipped specialists and the random policy again, beside the references.
+
+    Args:
+        episodes: Per body. By default, as many as the paper protocol has.
+    """
     from dadp_bench.experts.measure import measure_references
     from dadp_bench.experts.policy import shipped_weights
-    from dadp_bench.protocol.scoring import episodes_for
 
-    for task in chosen_tasks(arguments.task):
-        episodes = arguments.episodes or episodes_for(task, "paper")
-        found = measure_references(task, shipped_weights(task), episodes, arguments.threads)
-        _print_references(f"{task}, in the suite", get_references(task))
-        _print_references(f"{task}, measured now", found)
+    for one in select(task, suite)[1]:
+        found = measure_references(
+            one, shipped_weights(one), episodes or one.quota("paper"), threads
+        )
+        _print_references(f"{one.name}, in the suite", one.references)
+        _print_references(f"{one.name}, measured now", found)
+
+
+@app.command
+def transfer(
+    *,
+    task: Tasks = None,
+    suite: SuiteName = None,
+    protocol: str = "quick",
+    out: Path = Path("runs/transfer"),
+    threads: Threads = None,
+) -> None:
+    """Run every IID expert on every IID body: a table, a CSV file and a heat map.
+
+    Args:
+        protocol: quick, standard or paper.
+        out: The folder for the two files.
+    """
+    from dadp_bench.experts.measure import transfer_matrix
+    from dadp_bench.experts.transfer_report import save_transfer, transfer_table
+    from dadp_bench.files import check_writable
+    from dadp_bench.protocol.scoring import PROTOCOLS
+
+    protocol = choose("protocol", protocol, PROTOCOLS)
+    for one in select(task, suite)[1]:
+        check_writable(path := out / f"{one.name.lower()}-transfer.csv")
+        matrix = transfer_matrix(one, one.quota(protocol), threads)
+        print(transfer_table(one.name, matrix))
+        save_transfer(one.name, matrix, path)
+        print(f"Wrote {path} and {path.with_suffix('.png')}.")
+
+
+@app.command
+def ranges(
+    *, task: Tasks = None, suite: SuiteName = None, episodes: Positive = 6, threads: Threads = None
+) -> None:
+    """Measure where each parameter's physics is sound, and print the block for task.yaml.
+
+    Args:
+        episodes: For each value that is tried, and each way of acting.
+    """
+    from dadp_bench.experts.soundness import sound_yaml
+
+    for one in select(task, suite)[1]:
+        print(sound_yaml(one, episodes, threads), flush=True)
 
 
 def _print_references(title: str, references: "dict[str, list[Reference]]") -> None:
-    from dadp_bench.protocol.report import text_table
+    from dadp_bench.text import text_table
 
     lines = []
     for split, rows in references.items():
@@ -77,19 +120,3 @@ def _print_references(title: str, references: "dict[str, list[Reference]]") -> N
         lines.append([split, *(f"{figure:.1f}" for figure in figures)])
     headers = [title, "random", "expert", "lowest expert", "full length %", "lowest %"]
     print(text_table(lines, headers, labels=1), end="\n\n")
-
-
-def run_transfer(arguments: Arguments) -> None:
-    """Run every IID expert on every IID body: a table, a CSV file and a heat map."""
-    from dadp_bench.experts.measure import transfer_matrix
-    from dadp_bench.experts.transfer_report import save_transfer, transfer_table
-    from dadp_bench.protocol.scoring import EPISODES, episodes_for
-
-    protocol = choose("protocol", arguments.protocol, EPISODES)
-    for task in chosen_tasks(arguments.task):
-        path = arguments.out / f"{task.lower()}-transfer.csv"
-        check_writable(path)
-        matrix = transfer_matrix(task, episodes_for(task, protocol), arguments.threads)
-        save_transfer(task, matrix, path)
-        print(transfer_table(task, matrix))
-        print(f"Wrote {path} and {path.with_suffix('.png')}.")

@@ -1,25 +1,31 @@
 """`dadp-bench`: parse the command, run it, and turn expected errors into one line."""
 
-import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
 
-from dadp_bench import __version__
-from dadp_bench.cli import agents, analyze, datasets, experts, leaderboard, speed, sweep
+from cyclopts import App, CycloptsError, Parameter
+
+from dadp_bench import interrupts
+from dadp_bench.cli import agents, analyze, datasets, experts, leaderboard, speed
 from dadp_bench.cores import usable_cores
 from dadp_bench.errors import BenchError, InputError
+from dadp_bench.version import __version__
 
-
-def make_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="dadp-bench", description="A benchmark for zero-shot adaptation to new bodies."
-    )
-    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (agents, experts, datasets, sweep, leaderboard, analyze, speed):
-        module.add_commands(commands)
-    return parser
+app = App(
+    "dadp-bench",
+    "A benchmark for zero-shot adaptation to new bodies.",
+    version=f"dadp-bench {__version__}",
+    help_format="plaintext",
+    default_parameter=Parameter(negative=(), consume_multiple=1, json_list=False),
+)
+app.command(agents.evaluate, name="eval")
+app.command(agents.list_everything, name="list")
+for command in (agents.train, agents.sweep, leaderboard.submit, speed.speed):
+    app.command(command)
+for group in (experts.app, datasets.app, leaderboard.app, analyze.app):
+    app.command(group)
 
 
 def _share_cores(threads: int | None) -> None:
@@ -32,16 +38,29 @@ def _share_cores(threads: int | None) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = make_parser().parse_args(argv)
+    """Returns the exit status."""
     try:
-        _share_cores(getattr(arguments, "threads", None))
-        return arguments.run(arguments) or 0
+        command, given, _ = app.parse_args(argv, print_error=False, exit_on_error=False)
+        _share_cores(given.arguments.get("threads"))
+        status = command(*given.args, **given.kwargs) or 0
+        sys.stdout.flush()
+        return status
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except (BenchError, OSError) as error:
+    except (Exception, KeyboardInterrupt) as error:
+        if interrupts.received or isinstance(error, KeyboardInterrupt):
+            print("\nInterrupted. Run the command again to resume it.", file=sys.stderr)
+            return 128 + interrupts.received[0] if interrupts.received else interrupts.INTERRUPTED
+        if not isinstance(error, BenchError | OSError | CycloptsError):
+            raise
         print(f"error: {error}", file=sys.stderr)
-        return 2 if isinstance(error, InputError) else 1
-    except KeyboardInterrupt:
-        print("\nInterrupted. Training and builds resume when run again.", file=sys.stderr)
-        return 130
+        return 2 if isinstance(error, InputError | CycloptsError) else 1
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A name may not fit the console's encoding.
+            stream.reconfigure(errors="backslashreplace")
+    interrupts.raise_from_now_on()
+    sys.exit(main())

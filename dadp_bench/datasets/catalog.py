@@ -1,31 +1,36 @@
-"""The datasets that the benchmark defines, and what any of ours records about itself."""
+"""The datasets that the benchmark defines, and plans for a user's own."""
 
-import hashlib
-import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import NamedTuple
 
-import minari
-from minari.storage import get_dataset_path
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+import numpy as np
 
-from dadp_bench.envs.domains import Domain, get_suite
-from dadp_bench.envs.references import Reference, get_references
-from dadp_bench.envs.registry import ADROIT_TASKS, SCORED_TASKS
+from dadp_bench.core.bodies import CustomDomains, sound_domains
+from dadp_bench.core.domain import CUSTOM, Domain
+from dadp_bench.core.registry import get_task, task_names
+from dadp_bench.core.task import Task
+from dadp_bench.envs.stepper import Stepper
 from dadp_bench.errors import InputError, choose
-from dadp_bench.user_files import first_problem
+from dadp_bench.plugins import agent_name
 
 NAMESPACE = "dadp"
-METADATA_KEY = "dadp_bench"
-DATA_FILE = "data/main_data.hdf5"
-METADATA_FILE = "data/metadata.json"
-EXPERT_EPISODES = {"Walker2d": 300, "Door": 1000, "Relocate": 1000}
-NOISE = 0.15
-ADROIT_STATE = 75
-"""The most numbers in a state."""
+EXPERT = "expert"
+"""As a policy: the training specialists, each on the bodies nearest to its own."""
+MAX_EPISODES = 100_000
 _ID = re.compile(r"([\w-]{2,64}/){0,4}[\w-]{1,64}-v\d{1,6}", re.ASCII)
+
+
+class Kind(NamedTuple):
+    """How the experts collect on the training bodies. Each task's card gives the episodes."""
+
+    name: str
+    noise: float = 0.0
+
+
+KINDS = {kind.name: kind for kind in (Kind("expert"), Kind("noisy", 0.15), Kind("mini"))}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,66 +38,108 @@ class Plan:
     """What to collect."""
 
     id: str
-    task: str
+    task: Task
     episodes: int
-    """For each domain."""
+    """For each body."""
+    kind: str | None = None
     noise: float = 0.0
     """The standard deviation of Gaussian noise added to each action before clipping."""
-    policy: str = "expert"
+    policy: str = EXPERT
     """A registered agent or `module:factory`."""
     checkpoint: Path | None = None
     custom: tuple[Domain, ...] = ()
-    """Bodies to use instead of the IID split's."""
+    """Bodies to use instead of the training split's."""
     seed: int = 0
 
     @property
+    def split(self) -> str:
+        return CUSTOM if self.custom else self.task.training.name
+
+    @property
     def domains(self) -> tuple[Domain, ...]:
-        return self.custom or get_suite(self.task).splits["IID"]
+        return self.custom or self.task.training.domains
 
     @property
     def whole_episodes(self) -> bool:
-        """As in the paper, a specialist's rare falls on its own body are discarded and replaced."""
-        return self.policy == "expert" and not self.noise and not self.custom
+        """As in the paper, a specialist's rare falls on its own body are discarded and replaced.
+
+        Where the experts seldom last, ending early is part of the task.
+        """
+        if self.policy != EXPERT or self.noise or self.custom:
+            return False
+        return all(one.expert_survival >= 50 for one in self.task.references[self.split])
 
     @property
     def labels_expert_action(self) -> bool:
-        return self.policy == "expert" and self.noise > 0
+        return self.policy == EXPERT and self.noise > 0
+
+    @property
+    def labels_parameters(self) -> bool:
+        """A row of the body table does not tell what was drawn, or what holds at a given step."""
+        return any(domain.has_ranges or domain.changes for domain in self.domains)
 
     @property
     def labels_state(self) -> bool:
-        """An Adroit observation has no velocities, so a step cannot be replayed from it."""
-        return self.task in ADROIT_TASKS
+        """Whether a step cannot be replayed from its observation."""
+        blind = self.task.state_from(np.zeros(self.task.observation_size)) is None
+        return blind or any(domain.changes or domain.longest_delay for domain in self.domains)
 
     def size_bound(self) -> int:
         """Bytes on disk if no episode ends early."""
-        suite = get_suite(self.task)
-        actions = suite.task.action_size * (1 + self.labels_expert_action)
-        step = 4 * (suite.task.observation_size + actions + ADROIT_STATE * self.labels_state) + 10
+        task = self.task
+        numbers = task.observation_size + task.action_size * (1 + self.labels_expert_action)
+        numbers += len(task.known) * 2 * self.labels_parameters
+        if self.labels_state:
+            numbers += max(map(Stepper(task, None).state_size, self.domains))
         hdf5_overhead = 40_000
-        return len(self.domains) * self.episodes * (suite.horizon * step + hdf5_overhead)
+        return (
+            len(self.domains) * self.episodes * (task.horizon * (4 * numbers + 10) + hdf5_overhead)
+        )
 
 
-def dataset_id(task: str, kind: str) -> str:
-    return f"{NAMESPACE}/{task.lower()}/{kind}-v0"
+def dataset_id(task: Task, kind: str) -> str:
+    return f"{NAMESPACE}/{task.name.lower()}/{kind}-{task.card.version}"
+
+
+def plans_of(task: Task) -> dict[str, Plan]:
+    plans = (
+        Plan(
+            id=dataset_id(task, name),
+            task=task,
+            kind=name,
+            noise=kind.noise,
+            episodes=getattr(task.card.datasets, name),
+        )
+        for name, kind in KINDS.items()
+    )
+    return {plan.id: plan for plan in plans}
 
 
 def catalog() -> dict[str, Plan]:
-    plans = [
-        Plan(id=dataset_id(task, kind), task=task, episodes=episodes, noise=noise)
-        for task in SCORED_TASKS
-        for kind, episodes, noise in (
-            ("expert", EXPERT_EPISODES.get(task, 100), 0.0),
-            ("noisy", 1000 if task in ADROIT_TASKS else 100, NOISE),
-            ("mini", 4, 0.0),
-        )
-    ]
-    return {plan.id: plan for plan in plans}
+    """Of every task that has experts. A broken plug-in has none."""
+    plans: dict[str, Plan] = {}
+    for name in task_names():
+        with suppress(InputError):
+            plans |= plans_of(get_task(name)) if get_task(name).has_experts else {}
+    return plans
+
+
+def tasks_named_in(name: str) -> list[str]:
+    return [task for task in task_names() if task.lower() in name.lower().split("/")]
+
+
+def defined_plan(name: str) -> Plan | None:
+    """The plan of an id that the benchmark defines, in any letter case."""
+    tasks = tasks_named_in(name) if name.lower().startswith(f"{NAMESPACE}/") else []
+    return plans_of(get_task(tasks[0])).get(name.lower()) if tasks else None
 
 
 def checked_id(typed: str) -> str:
     """The id, in the catalogue's spelling if it is one of ours. It is safe to use as a path."""
-    if typed.lower() in catalog():
-        return typed.lower()
+    if not isinstance(typed, str):
+        raise InputError(f"Give a dataset's id as text, not a {type(typed).__name__}.")
+    if plan := defined_plan(typed):
+        return plan.id
     if not _ID.fullmatch(typed):
         if typed.lower().startswith(NAMESPACE):
             choose("dataset", typed, catalog())
@@ -103,69 +150,39 @@ def checked_id(typed: str) -> str:
     return typed
 
 
-def dataset_folder(name: str) -> Path:
-    return get_dataset_path(checked_id(name))
-
-
-def is_built(name: str) -> bool:
-    return (dataset_folder(name) / "data").exists()
-
-
-def open_dataset(name: str) -> minari.MinariDataset:
-    """The dataset in the local store, or an error that says how to get it."""
-    name = checked_id(name)
-    if not is_built(name):
-        choose("dataset", name, catalog() | minari.list_local_datasets())
-        raise InputError(f"{name} is not built. Run `dadp-bench datasets build {name}`.")
-    try:
-        return minari.load_dataset(name)
-    except (ValueError, KeyError, AssertionError) as error:
-        raise damaged(name, error) from None
-
-
-def damaged(name: str, cause: object) -> InputError:
-    return InputError(
-        f"{name} is damaged ({cause}). Delete {dataset_folder(name)}, then build or download it."
+def make_plan(
+    typed: str,
+    *,
+    task: str | None = None,
+    policy: str | None = None,
+    checkpoint: Path | None = None,
+    noise: float | None = None,
+    episodes: int | None = None,
+    domains: CustomDomains | None = None,
+    seed: int | None = None,
+) -> Plan:
+    """With no keyword, a dataset of the benchmark. With any, one of the user's own."""
+    name, options = checked_id(typed), (task, policy, checkpoint, noise, episodes, domains, seed)
+    if all(option is None for option in options):
+        return defined_plan(name) or catalog()[choose("dataset", name, catalog())]
+    if defined_plan(name):
+        raise InputError(
+            f"{name} has a fixed content, so no option can apply. "
+            "Choose an id of your own, such as mine/walker2d/test-v0."
+        )
+    named = tasks_named_in(name)
+    if not task and len(named) != 1:
+        raise InputError(f"Say which task {name} is for, with --task.")
+    if not 0 <= (noise or 0) <= 10 or (episodes or 0) > MAX_EPISODES:
+        raise InputError(f"--noise must be from 0 to 10, and --episodes at most {MAX_EPISODES}.")
+    own = get_task(task or named[0])
+    return Plan(
+        id=name,
+        task=own,
+        episodes=episodes or 100,
+        noise=noise or 0.0,
+        policy=agent_name(policy or EXPERT),
+        checkpoint=checkpoint,
+        custom=() if domains is None else tuple(sound_domains(own, domains)),
+        seed=seed or 0,
     )
-
-
-def file_digest(path: str | os.PathLike[str]) -> str:
-    with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-class Provenance(BaseModel):
-    """Our part of a dataset's Minari metadata, format 1."""
-
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
-    format: Literal[1] = 1
-    task: str
-    split: Literal["IID", "Custom"]
-    domains: Annotated[list[dict[str, float]], Field(min_length=1)]
-    """The parameters of each index in `infos["domain"]`."""
-    references: list[dict[str, float]] | None
-    """For each IID domain, its `random` and `expert` return."""
-    episodes: int
-    noise: float
-    policy: str
-    policy_digest: str
-    seed: int
-    whole_episodes: bool
-    suite: str
-    mujoco: str
-    sha256: str = ""
-    """Of the HDF5 file."""
-
-
-def iid_references(task: str) -> list[Reference]:
-    return get_references(task)["IID"]
-
-
-def provenance_of(name: str, metadata: dict[str, object]) -> Provenance:
-    if METADATA_KEY not in metadata:
-        raise InputError(f"{name} was not made by dadp-bench, so it has no domain table.")
-    try:
-        return Provenance.model_validate(metadata[METADATA_KEY])
-    except ValidationError as error:
-        raise damaged(name, f"its metadata's {first_problem(error)}") from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from dadp_bench.datasets.catalog import Plan
 from dadp_bench.errors import InputError
 from dadp_bench.experts.policy import ExpertAgent
 from dadp_bench.protocol.agent import Agent
-from dadp_bench.protocol.episodes import Episode, Start, derive_seed, run_episodes, starts_for
+from dadp_bench.protocol.episodes import Episode, run_episodes
+from dadp_bench.protocol.starts import Start, derive_seed, starts_for
 
 SHARD_EPISODES = 250
 MAX_ATTEMPTS = 30
@@ -60,16 +62,31 @@ def collect_shard(
 
 
 def _columns(plan: Plan, agent: Agent, episode: Episode) -> dict[str, np.ndarray]:
+    """Minari's columns, the seed, and the infos."""
+    steps, body = len(episode.rewards), episode.body
+    last = np.arange(steps) == steps - 1
     columns = {
         "observations": episode.observations,
         "actions": episode.actions,
         "rewards": episode.rewards.astype(np.float32),
-        "terminated": np.array([episode.terminated]),
+        "terminations": last & episode.terminated,
+        "truncations": last & (steps == plan.task.horizon),
+        "seed": np.array([episode.start.seed]),
+        "domain": np.full(steps + 1, body.index, np.int32),
     }
+    cuts = sorted({0, *(at for at, _ in body.changes if at <= steps), steps + 1})
+    stretches = [
+        (body.after(first), episode.observations[first:end]) for first, end in pairwise(cuts)
+    ]
     if plan.labels_state:
         columns["state"] = episode.states.astype(np.float32)
+    if plan.labels_parameters:
+        columns["parameters"] = np.vstack(
+            [np.tile(now.row, (len(seen), 1)) for now, seen in stretches]
+        )
     if plan.labels_expert_action:
         assert isinstance(agent, ExpertAgent)
-        body = episode.start.domain.parameters
-        columns["expert_action"] = agent.actions_for(body, episode.observations)
+        columns["expert_action"] = np.vstack(
+            [agent.actions_for(now.parameters, seen) for now, seen in stretches]
+        )
     return columns

@@ -10,10 +10,12 @@ import numpy as np
 from gymnasium.spaces import Box
 
 from dadp_bench.datasets.build import build_dataset
-from dadp_bench.datasets.catalog import METADATA_KEY, catalog, checked_id, damaged, open_dataset
+from dadp_bench.datasets.catalog import checked_id, defined_plan
+from dadp_bench.datasets.origin import Origin, checked_origin
+from dadp_bench.datasets.store import condition, damaged, open_dataset
 from dadp_bench.errors import InputError
 from dadp_bench.progress import progress_bar
-from dadp_bench.protocol.agent import task_info
+from dadp_bench.protocol.agent import TaskInfo, task_info
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,8 @@ class FlatDataset:
     final_observations: np.ndarray  # (E, S) float32, after each episode's last action
     expert_actions: np.ndarray | None  # (N, A) float32, if the dataset has them
     domain_parameters: list[dict[str, float]] | None
-    """By domain index, if dadp-bench built the dataset."""
+    """By domain index, if dadp-bench built the dataset and no body has ranges or changes."""
+    action_space: Box | None = None
 
     @cached_property
     def next_observations(self) -> np.ndarray:
@@ -45,22 +48,25 @@ def load_dataset(
     id: str,
     domains: Iterable[int] | None = None,
     *,
-    task: str | None = None,
+    task: str | TaskInfo | None = None,
     progress: bool = True,
 ) -> FlatDataset:
     """Read a Minari dataset that has `infos["domain"]`. One of ours is built if it is missing.
 
+    A dataset that dadp-bench built is refused if it has changed since, or is for another simulator.
+
     Args:
         id: Such as "dadp/walker2d/expert-v0".
         domains: The domain indices to keep. By default, all.
-        task: If given, the dataset's spaces must fit this task.
+        task: If given, the data must be of this task.
         progress: Whether to show progress bars.
     """
     id = checked_id(id)
-    if id in catalog():
-        build_dataset(catalog()[id], progress=progress)
+    if (plan := defined_plan(id)) and condition(id) == "absent":
+        build_dataset(plan, progress=progress)
     dataset = open_dataset(id)
-    observation_size, action_size = _sizes(dataset, task)
+    origin = checked_origin(id, dataset.storage.metadata)
+    observation_size, action_size = _sizes(id, dataset, origin, task)
     wanted = None if domains is None else set(domains)
     # Pages that a filter leaves untouched never become resident.
     shapes: dict[str, tuple[Any, ...]] = {
@@ -77,8 +83,13 @@ def load_dataset(
         for name, (dtype, *width) in shapes.items()
     }
     boundaries, finals, present, labelled = [0], [], set(), True
-    for episode in read_episodes(dataset, progress):
+    for episode in read_episodes(id, dataset, progress):
         domain = domain_of(id, episode)
+        if domain < 0 and origin.unlisted_bodies_differ:
+            raise InputError(
+                f"In {id}, different bodies share the label {domain}. Collect it again from "
+                "gym.make(id, domains=[...]), which numbers them."
+            )
         present.add(domain)
         if (wanted is not None and domain not in wanted) or not len(episode):
             continue
@@ -99,6 +110,8 @@ def load_dataset(
         asked = "" if wanted is None else f" for the domains {sorted(wanted - present, key=str)}"
         raise InputError(f"{id} has no steps{asked}. Its domains are {sorted(present)}.")
 
+    if boundaries[-1] != dataset.total_steps and wanted is None:
+        raise damaged(id, "it has fewer steps than its metadata says")
     kept = {name: column[: boundaries[-1]] for name, column in columns.items()}
     expert_actions = kept.pop("expert_actions")
     return FlatDataset(
@@ -106,19 +119,22 @@ def load_dataset(
         boundaries=np.array(boundaries),
         final_observations=np.stack(finals),
         expert_actions=expert_actions if labelled else None,
-        domain_parameters=dataset.storage.metadata.get(METADATA_KEY, {}).get("domains"),
+        domain_parameters=origin.bodies,
+        action_space=dataset.action_space,
         **kept,
     )
 
 
-def read_episodes(dataset: minari.MinariDataset, progress: bool) -> Iterator[minari.EpisodeData]:
+def read_episodes(
+    name: str, dataset: minari.MinariDataset, progress: bool
+) -> Iterator[minari.EpisodeData]:
     with progress_bar(dataset.total_episodes, "reading", "episode", show=progress) as bar:
         try:
             for episode in dataset.iterate_episodes():
                 yield episode
                 bar.update()
         except (OSError, KeyError, RuntimeError) as error:  # h5py's ways to report a broken file.
-            raise damaged(dataset.id, f"its data file is cut or unreadable: {error}") from None
+            raise damaged(name, f"its data file is cut or unreadable: {error}") from None
 
 
 def domain_of(name: str, episode: minari.EpisodeData) -> int:
@@ -135,17 +151,24 @@ def domain_of(name: str, episode: minari.EpisodeData) -> int:
     return int(labels[0])
 
 
-def _sizes(dataset: minari.MinariDataset, task: str | None) -> tuple[int, int]:
+def _sizes(
+    name: str, dataset: minari.MinariDataset, origin: Origin, task: str | TaskInfo | None
+) -> tuple[int, int]:
     spaces = dataset.observation_space, dataset.action_space
     if not all(isinstance(space, Box) and len(space.shape) == 1 for space in spaces):
-        raise InputError(f"{dataset.id} must have flat Box spaces for observations and actions.")
+        raise InputError(f"{name} must have flat Box spaces for observations and actions.")
     sizes = spaces[0].shape[0], spaces[1].shape[0]
-    if task is not None:
-        info = task_info(task)
-        needed = info.observation_space.shape[0], info.action_space.shape[0]
-        if sizes != needed:
-            raise InputError(
-                f"{dataset.id} has {sizes[0]} observations and {sizes[1]} actions, but {info.name} "
-                f"has {needed[0]} and {needed[1]}. Choose a dataset of this task."
-            )
+    if task is None:
+        return sizes
+    info, remedy = task_info(task), "Choose a dataset of this task, or leave the task out."
+    needed = info.observation_space.shape[0], info.action_space.shape[0]
+    if origin.task not in (None, info.name):
+        raise InputError(f"{name} was recorded on {origin.task}, not on {info.name}. {remedy}")
+    if sizes != needed:
+        raise InputError(
+            f"{name} has {sizes[0]} observations and {sizes[1]} actions, but {info.name} "
+            f"has {needed[0]} and {needed[1]}. {remedy}"
+        )
+    if not ((spaces[1].low == -1) & (spaces[1].high == 1)).all():
+        raise InputError(f"{name}'s actions are not in {info.name}'s range of [-1, 1]. {remedy}")
     return sizes

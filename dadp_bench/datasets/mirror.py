@@ -2,13 +2,10 @@
 
 import hashlib
 import ipaddress
-import json
 import socket
 from pathlib import Path
 
-import minari
 import uvicorn
-from minari.namespace import NAMESPACE_METADATA_FILENAME, namespace_hierarchy
 from minari.storage import get_dataset_path
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
@@ -17,7 +14,9 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from dadp_bench.datasets.catalog import DATA_FILE, METADATA_FILE, NAMESPACE
+from dadp_bench.datasets.catalog import NAMESPACE
+from dadp_bench.datasets.remote import index_files
+from dadp_bench.datasets.store import DATA_FILE, METADATA_FILE
 from dadp_bench.errors import InputError
 
 ORGANISATION = "dadp-bench"
@@ -36,8 +35,9 @@ class Snapshot:
         root = (get_dataset_path() / NAMESPACE).resolve()
         self.files: dict[str, Path | bytes] = {}
         self.datasets: list[str] = []
-        for name in minari.list_local_datasets(prefix=NAMESPACE):
-            inside = name.removeprefix(f"{NAMESPACE}/")
+        for metadata in sorted(root.glob(f"**/{METADATA_FILE}")):
+            inside = metadata.parents[1].relative_to(root).as_posix()
+            name = f"{NAMESPACE}/{inside}"
             paths = {
                 f"{inside}/{part}": root / inside / part for part in (METADATA_FILE, DATA_FILE)
             }
@@ -45,12 +45,7 @@ class Snapshot:
             if all(path.is_file() and path.resolve() == path for path in paths.values()):
                 self.files |= paths
                 self.datasets.append(name)
-        parents = (namespace_hierarchy(name.rpartition("/")[0]) for name in self.datasets)
-        namespaces = sorted({one for hierarchy in parents for one in hierarchy} - {NAMESPACE})
-        for namespace in namespaces:
-            self.files[f"{namespace.partition('/')[2]}/{NAMESPACE_METADATA_FILENAME}"] = b"{}"
-        index = {"datasets": self.datasets, "namespaces": namespaces}
-        self.files[NAMESPACE_METADATA_FILENAME] = json.dumps(index).encode()
+        self.files |= index_files(self.datasets)
         self.tree = {name: self._entry(name, file) for name, file in self.files.items()}
         self.commit = _tag(self.tree)
 

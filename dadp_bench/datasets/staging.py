@@ -10,7 +10,8 @@ from filelock import FileLock, Timeout
 from minari.namespace import NAMESPACE_METADATA_FILENAME
 from minari.storage import get_dataset_path
 
-from dadp_bench.datasets.catalog import dataset_folder
+from dadp_bench.datasets.store import DATA_FILE, METADATA_FILE, dataset_folder
+from dadp_bench.errors import InputError
 from dadp_bench.files import write_text
 
 
@@ -36,10 +37,20 @@ def staging(name: str) -> Iterator[Path]:
         lock.release()
 
 
+def check_vacant(name: str) -> None:
+    """The dataset's folder may hold the remains of a copy, which `install` replaces, but no more."""
+    folder = dataset_folder(name)
+    files = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
+    if files - {DATA_FILE, METADATA_FILE}:
+        raise InputError(f"{folder} is in the way. Move it, or use another id.")
+
+
 def install(finished: Path, name: str) -> None:
     """Move a complete dataset folder into the store, in one rename."""
     target = dataset_folder(name)
     for namespace in target.parents[: name.count("/")]:
         if not (namespace / NAMESPACE_METADATA_FILENAME).exists():
             write_text(namespace / NAMESPACE_METADATA_FILENAME, "{}")
+    check_vacant(name)
+    shutil.rmtree(target, ignore_errors=True)
     finished.rename(target)

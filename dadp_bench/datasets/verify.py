@@ -7,28 +7,20 @@ from collections.abc import Iterator
 from statistics import fmean
 
 import minari
-import mujoco
 import numpy as np
-from gymnasium.vector import AutoresetMode
+from gymnasium.utils import seeding
 
-from dadp_bench.datasets.catalog import (
-    DATA_FILE,
-    Provenance,
-    catalog,
-    dataset_folder,
-    file_digest,
-    iid_references,
-    open_dataset,
-    provenance_of,
-)
+from dadp_bench.core.bodies import custom_domains
+from dadp_bench.core.domain import CUSTOM
+from dadp_bench.core.registry import get_task
+from dadp_bench.core.task import Task
+from dadp_bench.datasets.catalog import EXPERT, checked_id
 from dadp_bench.datasets.load import domain_of, read_episodes
-from dadp_bench.envs.domains import Suite, get_suite
-from dadp_bench.envs.references import SUITE_VERSION
-from dadp_bench.envs.registry import ADROIT_TASKS
-from dadp_bench.envs.vector import DomainVectorEnv
-from dadp_bench.errors import DivergenceError, InputError
+from dadp_bench.datasets.provenance import Provenance, provenance_of, record_problems
+from dadp_bench.datasets.store import open_dataset
+from dadp_bench.envs.stepper import Stepper
+from dadp_bench.errors import InputError
 from dadp_bench.experts.policy import ExpertAgent
-from dadp_bench.protocol.agent import task_info
 
 REPLAYED_STEPS = 8
 """Of every episode."""
@@ -41,23 +33,27 @@ SHOWN_EPISODES = 3
 
 def dataset_problems(name: str, progress: bool = True) -> list[str]:
     """What is wrong with a dataset that dadp-bench built. Empty if nothing is."""
+    name = checked_id(name)
     dataset = open_dataset(name)
-    provenance = provenance_of(dataset.id, dataset.storage.metadata)
-    suite = get_suite(provenance.task)
-    problems = list(_metadata_problems(dataset, provenance, suite))
-    if file_digest(dataset_folder(name) / DATA_FILE) != provenance.sha256:
-        problems.append("The data file is cut or altered: its checksum is not the recorded one.")
+    provenance = provenance_of(name, dataset.storage.metadata)
+    task, problems = get_task(provenance.task), list(record_problems(name, provenance))
+    if (dataset.observation_space, dataset.action_space) != (
+        task.observation_space(),
+        task.action_space(),
+    ):
+        problems.append(f"Its spaces are not {task.name}'s.")
 
-    checker = _EpisodeChecker(provenance, suite)
+    checker = _EpisodeChecker(provenance, task)
     faults: dict[str, list[int]] = defaultdict(list)
     returns: dict[int, list[float]] = defaultdict(list)
     steps = 0
     try:
-        for episode in read_episodes(dataset, progress):
-            domain = domain_of(dataset.id, episode)
+        details = dataset.storage.get_episode_metadata(range(dataset.total_episodes))
+        for episode in read_episodes(name, dataset, progress):
+            domain = domain_of(name, episode)
             returns[domain].append(float(np.sum(episode.rewards, dtype=np.float64)))
             steps += len(episode)
-            if fault := checker.fault(episode, domain):
+            if fault := checker.fault(episode, domain, next(details).get("seed")):
                 faults[fault].append(episode.id)
     except InputError as error:
         return [*problems, str(error)]
@@ -68,43 +64,24 @@ def dataset_problems(name: str, progress: bool = True) -> list[str]:
     counts = Counter({domain: len(totals) for domain, totals in returns.items()})
     if counts != dict.fromkeys(range(len(provenance.domains)), provenance.episodes):
         problems.append(f"Not every domain has its {provenance.episodes} episodes.")
-    elif provenance.split == "IID" and provenance.policy == "expert":
+    elif provenance.split != CUSTOM and provenance.policy == EXPERT:
         problems += _return_problems(provenance, returns)
     if steps != dataset.total_steps:
         problems.append(f"It has {steps} steps, but its metadata says {dataset.total_steps}.")
     return problems
 
 
-def _metadata_problems(
-    dataset: minari.MinariDataset, provenance: Provenance, suite: Suite
-) -> Iterator[str]:
-    if (provenance.suite, provenance.mujoco) != (SUITE_VERSION, mujoco.__version__):
-        yield (
-            f"It was built with suite {provenance.suite} and MuJoCo {provenance.mujoco}, not "
-            f"{SUITE_VERSION} and {mujoco.__version__}. Install those, or build it again."
-        )
-    spaces = suite.task.observation_space(), suite.task.action_space()
-    if (dataset.observation_space, dataset.action_space) != spaces:
-        yield f"Its spaces are not {suite.task.name}'s."
-    training = [domain.parameters for domain in suite.splits["IID"]]
-    if provenance.split == "IID" and provenance.domains != training:
-        yield "Its domain table is not the suite's IID split."
-    if plan := catalog().get(dataset.id):
-        defined = plan.task, "IID", plan.episodes, plan.noise, plan.policy, plan.whole_episodes
-        fields = "task", "split", "episodes", "noise", "policy", "whole_episodes"
-        if tuple(getattr(provenance, field) for field in fields) != defined:
-            yield f"It was not collected as {dataset.id} is defined."
-
-
 def _return_problems(provenance: Provenance, returns: dict[int, list[float]]) -> Iterator[str]:
-    for domain, reference in enumerate(iid_references(provenance.task)):
+    for domain, reference in enumerate(get_task(provenance.task).references[provenance.split]):
         mean = fmean(returns[domain])
         if provenance.noise:  # Noise costs an unknown amount, but no more than everything.
             sound = provenance.noise > 0.3 or mean > reference.random
         else:
             # The reference counts the expert's falls, which the data leaves out.
-            upper = reference.expert / (reference.expert_survival / 100)
-            margin = 0.05 * reference.expert + 4 * reference.expert_std / math.sqrt(
+            upper = reference.expert
+            if provenance.whole_episodes:
+                upper += abs(upper) * (100 / reference.expert_survival - 1)
+            margin = 0.05 * abs(reference.expert) + 4 * reference.expert_std / math.sqrt(
                 provenance.episodes
             )
             sound = reference.expert - margin <= mean <= upper + margin
@@ -120,18 +97,17 @@ def _close(found: np.ndarray, stored: np.ndarray) -> np.ndarray:
 
 
 class _EpisodeChecker:
-    def __init__(self, provenance: Provenance, suite: Suite) -> None:
-        self._provenance, self._suite = provenance, suite
-        self._bodies = [suite.custom(parameters) for parameters in provenance.domains]
-        self._env = DomainVectorEnv(
-            REPLAYED_STEPS, suite.task.name, autoreset_mode=AutoresetMode.DISABLED, num_threads=1
-        )
-        self._expert = ExpertAgent(task_info(suite.task.name))
+    def __init__(self, provenance: Provenance, task: Task) -> None:
+        self._provenance, self._task = provenance, task
+        self._bodies = custom_domains(task, provenance.domains)
+        self._stepper, self._expert = Stepper(task, REPLAYED_STEPS), None
+        if provenance.policy == EXPERT:
+            self._expert = ExpertAgent(task, training_only=provenance.training_specialists_only)
         self._seen: set[bytes] = set()
 
-    def fault(self, episode: minari.EpisodeData, domain: int) -> str | None:
+    def fault(self, episode: minari.EpisodeData, domain: int, seed: int | None) -> str | None:
         """The first thing wrong with an episode."""
-        task, length, horizon = self._suite.task, len(episode), self._suite.horizon
+        task, length, horizon = self._task, len(episode), self._task.horizon
         observations, actions = episode.observations, episode.actions
         if not 0 <= domain < len(self._bodies):
             return "the domain label is not in the domain table"
@@ -161,34 +137,42 @@ class _EpisodeChecker:
         if fingerprint in self._seen:
             return "an earlier episode is repeated"
         self._seen.add(fingerprint)
-        return self._replay_fault(episode, domain)
+        return self._replay_fault(episode, domain, seed)
 
-    def _replay_fault(self, episode: minari.EpisodeData, domain: int) -> str | None:
-        body, env = self._bodies[domain], self._env
+    def _replay_fault(
+        self, episode: minari.EpisodeData, domain: int, seed: int | None
+    ) -> str | None:
+        stepper = self._stepper
+        for slot in range(REPLAYED_STEPS):  # The seed decides what was drawn from any range.
+            stepper.start(slot, self._bodies[domain], seeding.np_random(seed or 0)[0])
+        stepper.simulator.settle(np.arange(REPLAYED_STEPS))
+        if (
+            seed is not None
+            and not _close(stepper.simulator.observe()[0], episode.observations[0]).all()
+        ):
+            return "the stored seed and actions do not replay on the labelled body"
         steps = np.random.default_rng(episode.id).integers(len(episode), size=REPLAYED_STEPS)
-        before = episode.observations[steps]
-        env.reset(options={"domain": body})
-        if env.task.name in ADROIT_TASKS:
+        before, size = episode.observations[steps], stepper.get_state().shape[1]
+        states = self._task.state_from(before)
+        if states is None or states.shape[1] != size:
             states = np.asarray(episode.infos.get("state", ()))
-            fitting = len(episode) + 1, env.get_state().shape[1]
-            if states.shape != fitting or not (abs(states) < 1e6).all():
+            if states.shape != (len(episode) + 1, size) or not (abs(states) < 1e6).all():
                 return "infos['state'] is missing or damaged"
-            env.set_state(states[steps])
-        else:
-            env.set_state(env.task.state_from(before))
-        try:
-            after, rewards, fell, _, _ = env.step(episode.actions[steps])
-        except DivergenceError:
+            states = states[steps]
+        stepper.set_state(states)
+        bodies = [body.parameters for body in stepper.bodies]
+        rewards, fell, diverged = stepper.step(episode.actions[steps])
+        if diverged:
             return "the replay diverges"
-        agrees = _close(after, episode.observations[steps + 1]).all(axis=1)
+        agrees = _close(stepper.simulator.observe(), episode.observations[steps + 1]).all(axis=1)
         agrees &= _close(rewards, episode.rewards[steps]) & (fell == episode.terminations[steps])
         if (~agrees).sum() > ALLOWED_MISSES:
             return "the stored actions do not replay on the labelled body"
-        if self._provenance.policy == "expert":
+        if self._expert is not None:
             clean = (
                 episode.infos.get("expert_action") if self._provenance.noise else episode.actions
             )
-            found = self._expert.actions_for(body.parameters, before)
+            found = np.vstack(list(map(self._expert.actions_for, bodies, before[:, None])))
             if clean is None or len(clean) < len(episode) or not _close(found, clean[steps]).all():
                 return "the expert's actions are not the shipped expert's"
         return None

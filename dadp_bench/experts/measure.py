@@ -3,17 +3,16 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-import yaml
 
-from dadp_bench.envs.domains import Domain, get_suite
-from dadp_bench.envs.references import Reference, get_references
-from dadp_bench.experts.policy import ExpertAgent, Weights, shipped_weights
+from dadp_bench.core.domain import Domain
+from dadp_bench.core.references import Reference
+from dadp_bench.core.task import Task
+from dadp_bench.experts.policy import ExpertAgent, Weights, training_specialist
 from dadp_bench.progress import progress_bar
 from dadp_bench.protocol.agent import Agent, task_info
-from dadp_bench.protocol.episodes import run_episodes, starts_for
+from dadp_bench.protocol.episodes import run_episodes
 from dadp_bench.protocol.random_agent import RandomAgent
-
-REFERENCE_EPISODES = 50
+from dadp_bench.protocol.starts import starts_for
 
 
 def outcomes(
@@ -36,40 +35,28 @@ def outcomes(
 
 
 def measure_references(
-    task: str, weights: Weights, episodes: int = REFERENCE_EPISODES, threads: int | None = None
+    task: Task, weights: Weights, episodes: int, threads: int | None = None
 ) -> dict[str, list[Reference]]:
     """Run the random policy and `weights` on starts that no selection or score uses."""
-    suite, info = get_suite(task), task_info(task)
-    with progress_bar(
-        2 * len(suite.scored) * episodes * suite.horizon, "references", "step"
-    ) as bar:
+    with progress_bar(2 * len(task.scored) * episodes * task.horizon, "references", "step") as bar:
         (random, _), (expert, survived) = (
-            outcomes(agent, suite.scored, episodes, "reference", threads, bar.update)
-            for agent in (RandomAgent(info), ExpertAgent(info, weights))
+            outcomes(agent, task.scored, episodes, "reference", threads, bar.update)
+            for agent in (RandomAgent(task_info(task)), ExpertAgent(task, weights))
         )
     columns = random.mean(1), expert.mean(1), expert.std(1), 100 * survived.mean(1)
     references: dict[str, list[Reference]] = {}
-    for domain, row in zip(suite.scored, np.round(columns, 2).T.tolist(), strict=True):
+    for domain, row in zip(task.scored, np.round(columns, 2).T.tolist(), strict=True):
         references.setdefault(domain.split, []).append(Reference(*row))
     return references
 
 
-def references_yaml(references: dict[str, list[Reference]], episodes: int) -> str:
-    splits = {split: [row._asdict() for row in rows] for split, rows in references.items()}
-    content = {"episodes": episodes, "splits": splits}
-    header = "# Written by `dadp-bench experts train`. Expert actions are deterministic.\n"
-    return header + yaml.safe_dump(content, default_flow_style=None, sort_keys=False, width=100)
-
-
-def transfer_matrix(task: str, episodes: int, threads: int | None = None) -> np.ndarray:
-    """The normalised score of each IID domain's expert (rows) on each IID domain (columns)."""
-    suite, info = get_suite(task), task_info(task)
-    domains, references = suite.splits["IID"], get_references(suite.task.name)["IID"]
+def transfer_matrix(task: Task, episodes: int, threads: int | None = None) -> np.ndarray:
+    """The normalised score of each training body's expert (rows) on each such body (columns)."""
+    domains, references = task.training.domains, task.references[task.training.name]
     matrix = np.zeros((len(domains), len(domains)))
-    with progress_bar(matrix.size * episodes * suite.horizon, "transfer", "step") as bar:
-        for row in range(len(domains)):  # IID comes first in the stack.
-            weights = {name: value[row] for name, value in shipped_weights(info.name).items()}
-            agent = ExpertAgent(info, weights)
+    with progress_bar(matrix.size * episodes * task.horizon, "transfer", "step") as bar:
+        for row in range(len(domains)):
+            agent = ExpertAgent(task, training_specialist(task, row))
             returns, _ = outcomes(agent, domains, episodes, "transfer", threads, bar.update)
             matrix[row] = list(map(Reference.normalized, references, returns.mean(axis=1)))
     return matrix

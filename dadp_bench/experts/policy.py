@@ -3,24 +3,20 @@
 import functools
 import hashlib
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
 
-from dadp_bench.envs.domains import Suite, get_suite
-from dadp_bench.envs.registry import scored_task
+from dadp_bench.core.folders import EXPERTS
+from dadp_bench.core.parameter import features
+from dadp_bench.core.registry import get_task
+from dadp_bench.core.task import Task
 from dadp_bench.protocol.agent import PrivilegedAgent, TaskInfo
 
-WEIGHTS_FOLDER = Path(__file__).parent / "weights"
 LAYERS = 3
 
 Weights = Mapping[str, np.ndarray]
 """One specialist's arrays, or many specialists' stacked along a first axis."""
-
-
-def weights_name(task: str) -> str:
-    return f"{task.lower()}.safetensors"
 
 
 def stack(specialists: Sequence[Weights]) -> dict[str, np.ndarray]:
@@ -28,9 +24,15 @@ def stack(specialists: Sequence[Weights]) -> dict[str, np.ndarray]:
 
 
 @functools.cache
-def shipped_weights(task: str) -> Weights:
-    """Every scored domain's specialist, stacked in the order of `Suite.scored`."""
-    return load_file(WEIGHTS_FOLDER / weights_name(scored_task(task)))
+def shipped_weights(task: Task) -> Weights:
+    """Every scored body's specialist, stacked in the order of `task.scored`."""
+    task.require_experts()
+    return load_file(task.folder / EXPERTS)
+
+
+def training_specialist(task: Task, index: int) -> Weights:
+    place = task.scored.index(task.training.domains[index])
+    return {name: stacked[place] for name, stacked in shipped_weights(task).items()}
 
 
 def expert_actions(weights: Weights, observations: np.ndarray) -> np.ndarray:
@@ -46,20 +48,22 @@ def expert_actions(weights: Weights, observations: np.ndarray) -> np.ndarray:
     return np.tanh(x)
 
 
-def _log_parameters(parameters: Mapping[str, float]) -> np.ndarray:
-    return np.log(list(parameters.values()))
-
-
 class ExpertAgent(PrivilegedAgent):
-    """The agent `expert`: each body's own specialist or, for a custom body, the nearest one."""
+    """Plays the specialist of the scored body that is nearest to the true one."""
 
-    def __init__(self, task: TaskInfo, weights: Weights | None = None) -> None:
-        """`weights` replaces the shipped stack: by another stack, or by a single specialist."""
-        suite: Suite = get_suite(task.name)
-        stacked = shipped_weights(task.name) if weights is None else weights
+    def __init__(
+        self, task: Task, weights: Weights | None = None, *, training_only: bool = False
+    ) -> None:
+        """`weights` replaces the shipped stack: by another stack, or by a single specialist.
+
+        With `training_only`, no specialist of a tuning or test body ever acts.
+        """
+        stacked = shipped_weights(task) if weights is None else weights
         self._stack = {name: value.astype(np.float32) for name, value in stacked.items()}
-        self._single = self._stack["mean"].ndim == 1
-        self._bodies = np.array([_log_parameters(domain.parameters) for domain in suite.scored])
+        self._single, self._parameters = self._stack["mean"].ndim == 1, task.parameters
+        self._bodies = features(task.parameters, [domain.parameters for domain in task.scored])
+        if training_only:
+            self._bodies[[task.splits[one.split].role != "train" for one in task.scored]] = np.inf
 
     def reset(self, batch_size: int, seed: int) -> None:
         self._chosen = np.zeros(batch_size, np.int64)
@@ -93,7 +97,13 @@ class ExpertAgent(PrivilegedAgent):
     def _nearest(self, parameters: Mapping[str, float]) -> int:
         if self._single:
             return 0
-        return int(np.square(self._bodies - _log_parameters(parameters)).sum(axis=1).argmin())
+        gaps = self._bodies - features(self._parameters, [parameters])
+        return int(np.square(gaps).sum(axis=1).argmin())
 
     def _specialist(self, index: int) -> Weights:
         return self._stack if self._single else {k: v[index] for k, v in self._stack.items()}
+
+
+def expert(task: TaskInfo) -> ExpertAgent:
+    """The agent `expert`: each body's own specialist or, for a custom body, the nearest one."""
+    return ExpertAgent(get_task(task.name))

@@ -1,14 +1,11 @@
-"""The settings of a task's expert training, read from `recipes/` or from a user's YAML."""
+"""The settings of expert training, from a task's `recipe.yaml` or a user's own file."""
 
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Generic, TypeVar
 
 from pydantic import Field
 
-from dadp_bench.settings import Count, Settings, lower_case, parse_settings
-from dadp_bench.user_files import read_yaml
+from dadp_bench.settings import Count, Settings
 
-RECIPE_FOLDER = Path(__file__).parent / "recipes"
 Rate = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -30,8 +27,6 @@ class Stage(Settings):
     """Taken from every training reward, so that standing still for the alive bonus pays less."""
     reward_cap: float | None = None
     """The most that a step pays in training. Without it, a hopper speeds up until it falls."""
-    slam_cost: Annotated[float, Field(ge=0)] = 0.0
-    """Door: for each radian that a step swings too far. A slammed door rebounds out of the goal."""
     disturbance: Rate = 0.0
     """Of Gaussian noise on the executed actions. The learner is not told, so it keeps a margin."""
     calm: Rate = 0.0
@@ -46,17 +41,22 @@ class Stage(Settings):
     """Whether to train on cheaper physics. A later stage must then adapt to the true physics."""
 
 
-class Recipe(Settings):
-    """A family on all bodies, then branches on similar bodies, then a specialist a body."""
+StageT = TypeVar("StageT", bound=Stage)
 
-    family: Annotated[list[Stage], Field(min_length=1)]
+
+class Levels(Settings, Generic[StageT]):
+    """A family for all bodies, then branches for similar bodies, then a specialist for each."""
+
+    family: Annotated[list[StageT], Field(min_length=1)]
     """Stages that one policy for all bodies goes through in turn, from scratch."""
-    branch_by: str
-    branch_edges: list[float]
+    share_test_bodies: bool = False
+    """Whether the family and branches also train on tuning and test bodies."""
+    branch_by: str | None = None
+    branch_edges: list[float] = []
     """Values of the parameter `branch_by` that divide the bodies into branches."""
-    branch: Annotated[list[Stage], Field(min_length=1)]
+    branch: list[StageT] = []
     """Stages that each branch goes through in turn."""
-    specialist: Stage
+    specialist: StageT
     """One round. A body gets more rounds until one of them passes the selection."""
     max_rounds: Count
     selection_episodes: Count
@@ -65,42 +65,5 @@ class Recipe(Settings):
     reference_episodes: Count
 
 
-class Search(Settings):
-    """Tuning the script for one hand by the cross-entropy method."""
-
-    finger_scale: Annotated[float, Field(gt=0, le=3)]
-    rounds: Count
-    candidates: Annotated[Count, Field(ge=4, le=256)] = 40
-    episodes: Annotated[Count, Field(le=16)] = 3
-    """A candidate. All candidates of a round get the same starts."""
-    steps: Count = 120
-    """An episode. A grasp is won or lost well before the horizon."""
-
-
-class Imitation(Settings):
-    """Distilling a script into a network by DAgger."""
-
-    rounds: Count
-    episodes: Annotated[Count, Field(le=4096)]
-    updates: Count
-    """Both for each round."""
-    learning_rate: Rate
-    disturbance: Rate
-
-
-class ScriptRecipe(Settings):
-    """Relocate's route: a script tuned on ever shorter fingers, then a network a body."""
-
-    curriculum: Annotated[list[Search], Field(min_length=1)]
-    """Each search starts from the one before. A body imitates the last one nearest its size."""
-    imitation: Imitation
-    reference_episodes: Count
-
-
-def load_recipe(task: str, path: Path | None = None) -> Recipe | ScriptRecipe:
-    path = path or RECIPE_FOLDER / f"{task.lower()}.yaml"
-    content = read_yaml(path)
-    keys = {lower_case(key) for key in content} if isinstance(content, dict) else set()
-    if task.lower() == "relocate" and "family" not in keys:
-        return parse_settings(ScriptRecipe, content, str(path))
-    return parse_settings(Recipe, content, str(path))
+class Recipe(Levels[Stage]):
+    """For plain SAC."""

@@ -5,19 +5,22 @@ import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from gymnasium.vector import AutoresetMode
-from safetensors import safe_open
 
-from dadp_bench.envs.domains import Suite, get_suite
-from dadp_bench.envs.vector import DomainVectorEnv
-from dadp_bench.experts.draft import DraftVectorEnv
+from dadp_bench.core.parameter import features
+from dadp_bench.core.task import Task
+from dadp_bench.envs.vector import DomainVectorEnv, DraftVectorEnv
+from dadp_bench.errors import InputError
 from dadp_bench.experts.recipe import Stage
 from dadp_bench.experts.replay import NStepWindow, Replay
 from dadp_bench.experts.sac import Sac
-from dadp_bench.experts.shaping import HINTS, training_reward
-from dadp_bench.files import write_arrays
+from dadp_bench.files import read_arrays, write_arrays
+
+if TYPE_CHECKING:
+    from dadp_bench.experts.trainer import ExpertTrainer
 
 BATCH = 256
 N_STEP = 3
@@ -28,46 +31,57 @@ WARM_ROWS = 10_000
 SAVE_SECONDS = 60
 
 
-def body_features(suite: Suite) -> np.ndarray:
-    """Each scored domain's varied parameters, on a log scale where the ranges span [-1, 1]."""
-    low, high = np.log(list(suite.ranges.values())).T
-    values = np.log([[domain.parameters[name] for name in suite.ranges] for domain in suite.scored])
-    return (2 * values - low - high) / (high - low)
+def body_features(task: Task) -> np.ndarray:
+    """Each scored body's varied parameters, on a scale where the training ranges span [-1, 1]."""
+    varied = [task.known[name] for name in task.ranges]
+    ends = [{name: bounds[end] for name, bounds in task.ranges.items()} for end in (0, 1)]
+    low, high = features(varied, ends)
+    values = features(varied, [domain.parameters for domain in task.scored])
+    return (2 * values - low - high) / np.where(high > low, high - low, 1)
 
 
-def load_sac(task: str, path: Path | None, seed: int = 0) -> Sac:
-    """The learner saved at `path`, or a fresh one."""
-    suite = get_suite(task)
-    hints = len(HINTS.get(suite.task.name, ()))
-    sizes = hints + suite.task.observation_size, suite.task.action_size
-    sac = Sac(*sizes, body_features(suite), np.random.default_rng(seed), hints)
-    if path is not None:
-        with safe_open(path, "np") as saved:
-            for name, array in sac.arrays().items():
-                array[:] = saved.get_tensor(name)
+def saved_arrays(path: Path) -> dict[str, np.ndarray]:
+    """Of a run that has finished."""
+    if (saved := read_arrays(path)) is None:
+        raise InputError(
+            f"{path} is missing or damaged. Delete its body's .json file, and run again."
+        )
+    return saved[0]
+
+
+def make_sac(trainer: "ExpertTrainer", saved: dict[str, np.ndarray] | None, seed: int = 0) -> Sac:
+    """The learner that was saved, or a fresh one."""
+    task, hints = trainer.task, len(trainer.hints)
+    sizes = hints + task.observation_size, task.action_size
+    sac = Sac(*sizes, body_features(task), np.random.default_rng(seed), hints)
+    for name, array in sac.arrays().items() if saved else ():
+        array[:] = saved[name]  # type: ignore[index]
     return sac
 
 
 class Run:
-    """SAC on `bodies` (positions in `suite.scored`), saved to `path` as it goes."""
+    """SAC on `bodies` (positions in `task.scored`), saved to `path` as it goes."""
 
     def __init__(
-        self, suite: Suite, bodies: list[int], stage: Stage, path: Path, parent: Path | None
+        self,
+        trainer: "ExpertTrainer",
+        bodies: list[int],
+        stage: Stage,
+        path: Path,
+        parent: Path | None,
     ) -> None:
-        self.suite, self.bodies, self.stage, self.path = suite, bodies, stage, path
+        self.trainer, self.bodies, self.stage, self.path = trainer, bodies, stage, path
         self._from_scratch = parent is None
         self._seed = zlib.crc32(path.stem.encode())
-        source = path if path.exists() else parent
-        self.sac = load_sac(suite.task.name, source, self._seed)
-        self.replay = Replay(stage.capacity, len(self.sac.mean), suite.task.action_size)
-        self.step = 0
+        own = read_arrays(path)
+        saved = own[0] if own else saved_arrays(parent) if parent else None
+        self.sac = make_sac(trainer, saved, self._seed)
+        self.replay = Replay(stage.capacity, len(self.sac.mean), trainer.task.action_size)
+        self.step = int(own[0]["step"][0]) if own else 0
         self.recent: list[tuple[float, bool]] = []
         """Return and fall of each training episode that ended since the caller last cleared it."""
-        if source is not None:
-            with safe_open(source, "np") as saved:
-                rows = saved.get_tensor("replay")
-                self.replay.add(rows[np.isin(rows[:, -1], bodies)])
-                self.step = int(saved.get_tensor("step")[0]) if source == path else 0
+        if saved:
+            self.replay.add(saved["replay"][np.isin(saved["replay"][:, -1], bodies)])
 
     def save(self) -> None:
         progress = {"replay": self.replay.oldest_first(), "step": np.array([self.step])}
@@ -80,13 +94,13 @@ class Run:
                 yield from self._steps(physics)
 
     def _steps(self, physics: ThreadPoolExecutor) -> Iterator[int]:
-        stage, suite = self.stage, self.suite
+        stage, task = self.stage, self.trainer.task
         rng = self.sac.rng = np.random.default_rng([self._seed, self.step])
         bodies = np.resize(self.bodies, stage.slots)
         env = (DraftVectorEnv if stage.draft else DomainVectorEnv)(
             stage.slots,
-            suite.task.name,
-            domain=[suite.scored[body] for body in bodies],
+            task,
+            domain=[task.scored[body] for body in bodies],
             autoreset_mode=AutoresetMode.DISABLED,
             num_threads=1,
         )
@@ -99,7 +113,7 @@ class Run:
         while self.step < stage.steps:
             hinted = self._with_hints(env, observation)
             if self._from_scratch and self.step < RANDOM_STEPS:
-                action = rng.uniform(-1, 1, (stage.slots, suite.task.action_size))
+                action = rng.uniform(-1, 1, (stage.slots, task.action_size))
             else:
                 action = self.sac.sample(self.sac.features(hinted, bodies)).action
             executed = action + rng.normal(0, disturbances, action.shape)
@@ -110,9 +124,7 @@ class Run:
             ended = terminated | truncated
             if stage.restart_every:
                 ended |= (self.step + 1) % stage.restart_every == 0
-            shaped = REWARD_SCALE * training_reward(
-                suite.task.name, stage, observation, reached, reward
-            )
+            shaped = REWARD_SCALE * self.trainer.reward(stage, observation, reached, reward)
             rows = window.push(
                 hinted, action, shaped, self._with_hints(env, reached), terminated, ended
             )
@@ -132,7 +144,7 @@ class Run:
         self.save()
 
     def _with_hints(self, env: DomainVectorEnv, observation: np.ndarray) -> np.ndarray:
-        if columns := HINTS.get(self.suite.task.name):
+        if columns := list(self.trainer.hints):
             return np.hstack((env.get_state()[:, columns], observation), dtype=np.float32)
         return observation
 

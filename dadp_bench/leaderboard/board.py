@@ -1,5 +1,7 @@
 """Entries summarised, grouped like with like, and ranked."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -7,22 +9,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dadp_bench.envs.registry import SCORED_TASKS
+from dadp_bench.core.registry import get_task
+from dadp_bench.core.suite import BODIES, Suite
+from dadp_bench.errors import choose
 from dadp_bench.leaderboard.folder import entry_paths, read_verified
+from dadp_bench.leaderboard.rules import EVALUATION_SEED, Copies
 from dadp_bench.leaderboard.statistics import (
     Estimate,
     interquartile_mean,
     probability_of_improvement,
 )
 from dadp_bench.progress import progress_bar
-from dadp_bench.protocol.result import Result, Submission
+from dadp_bench.protocol.records import Submission
+from dadp_bench.protocol.result import Result
 from dadp_bench.protocol.scoring import by_seed, by_split, domain_normalized, tally
+from dadp_bench.protocol.verify import is_checkable
 
 MIN_SEEDS = 3
-RANKED_SPLITS = ("IID", "OOD")
-"""An entry needs these on every task to be ranked."""
 COMPARED = 10
 """Chances of improvement are given among this many of a track's best entries."""
+MEASURES = "return", "normalized", "mastery"
 
 
 class View(NamedTuple):
@@ -34,12 +40,16 @@ class View(NamedTuple):
     title: str
 
 
-VIEWS = (
-    View("OOD", "OOD", "normalized", "OOD: normalised score"),
-    View("IID", "IID", "normalized", "IID: normalised score"),
-    View("Extrap", "Extrap", "normalized", "Extrap: normalised score"),
-    View("mastery", "IID", "mastery", "Mastery: percent of IID domains at 60 or more"),
-)
+def views_of(suite: Suite, splits: Sequence[str]) -> list[View]:
+    """The headline split first. Mastery is of the first ranked split, the training one."""
+    names, training = dict.fromkeys([*suite.ranked_splits[::-1], *splits]), suite.ranked_splits[0]
+    mastery = View(
+        "mastery", training, "mastery", f"Mastery: percent of {training} domains at 60 or more"
+    )
+    return [
+        *(View(name, name, "normalized", f"{name}: normalised score") for name in names),
+        mastery,
+    ]
 
 
 class Track(NamedTuple):
@@ -47,10 +57,12 @@ class Track(NamedTuple):
 
     information: str
     dataset: str
+    suite_name: str
     suite: str
+    """Its version."""
 
     def __str__(self) -> str:
-        return f"{self.information}, dataset {self.dataset}, suite {self.suite}"
+        return f"{self.information}, dataset {self.dataset}, suite {self.suite_name} {self.suite}"
 
 
 @dataclass(frozen=True)
@@ -60,6 +72,8 @@ class Entry:
     file: str
     details: Submission
     track: Track
+    suite: Suite
+    views: list[View]
     protocol: str
     seeds: int
     """The fewest training seeds of any task."""
@@ -67,33 +81,71 @@ class Entry:
     """By task, split and measure: a value for each training seed."""
     domains: dict[tuple[str, str], list[float]]
     """By task and split: each domain's normalised score, averaged over seeds."""
+    barred: str
+    """Why it can never be ranked, if it cannot."""
 
     @classmethod
     def of(cls, result: Result, file: str) -> "Entry":
         assert result.submission is not None
-        samples, domains = {}, {}
-        for (task, split), rows in by_split(result.episodes).items():
-            seeds = by_seed(rows).values()
-            tallies = np.array([tally(own) for own in seeds])
-            for measure, column in zip(("return", "normalized", "mastery"), tallies.T, strict=True):
-                samples[task, split, measure] = column
-            domains[task, split] = [
-                fmean(map(domain_normalized, same)) for same in zip(*seeds, strict=True)
-            ]
-        track = Track(result.information, result.submission.dataset, result.versions.suite)
-        seed_count = min(map(len, samples.values()))
-        return cls(file, result.submission, track, result.protocol, seed_count, samples, domains)
+        samples: dict[tuple[str, str, str], np.ndarray] = {}
+        domains, suite = {}, result.installed_suite()
+        barred = "" if result.seed == EVALUATION_SEED else f"evaluation seed {result.seed}"
+        if suite and is_checkable(result):
+            splits = (
+                split for task in suite.tasks for split in get_task(task).scored_splits.values()
+            )
+            tests = [split.name for split in splits if split.role == "test"]
+            for (task, split), rows in by_split(result.episodes).items():
+                seeds = by_seed(rows).values()
+                tallies = np.array([tally(own) for own in seeds])
+                samples |= {
+                    (task, split, name): one for name, one in zip(MEASURES, tallies.T, strict=True)
+                }
+                domains[task, split] = [
+                    fmean(map(domain_normalized, same)) for same in zip(*seeds, strict=True)
+                ]
+        else:
+            tasks, tests = (
+                list(dict.fromkeys(getattr(one, key) for one in result.scores))
+                for key in ("task", "split")
+            )
+            suite = Suite(result.suite, result.versions.suite, tuple(tasks), tuple(tests))
+            barred = "stored scores of a suite or simulator that is not installed"
+            for score in result.scores:
+                stored = zip(
+                    MEASURES, (score.mean_return, score.normalized, score.mastery), strict=True
+                )
+                samples |= {
+                    (score.task, score.split, name): np.array([value or 0])
+                    for name, value in stored
+                }
+                domains[score.task, score.split] = []
+        track = Track(result.information, result.submission.dataset, suite.name, suite.version)
+        count = min(Counter(run.task for run in result.runs).values())
+        views = views_of(suite, tests)
+        return cls(
+            file,
+            result.submission,
+            track,
+            suite,
+            views,
+            result.protocol,
+            count,
+            samples,
+            domains,
+            barred,
+        )
 
     def per_task(self, split: str, measure: str) -> list[np.ndarray] | None:
         """A sample for every task, or None if one is missing."""
-        keys = [(task, split, measure) for task in SCORED_TASKS]
+        keys = [(task, split, measure) for task in self.suite.tasks]
         return [self.samples[key] for key in keys] if set(keys) <= set(self.samples) else None
 
-    def unranked_because(self, split: str) -> str:
-        for needed in (*RANKED_SPLITS, split):
-            if missing := [task for task in SCORED_TASKS if (task, needed) not in self.domains]:
+    def unranked_because(self, *splits: str) -> str:
+        for needed in () if self.barred else (*self.suite.ranked_splits, *splits):
+            if missing := [task for task in self.suite.tasks if (task, needed) not in self.domains]:
                 return f"no {needed} for {', '.join(missing)}"
-        return f"fewer than {MIN_SEEDS} seeds" if self.seeds < MIN_SEEDS else ""
+        return self.barred or (f"fewer than {MIN_SEEDS} seeds" if self.seeds < MIN_SEEDS else "")
 
 
 class Row(NamedTuple):
@@ -111,6 +163,10 @@ class Table:
     rows: list[Row]
 
     @property
+    def tasks(self) -> list[str]:
+        return list(dict.fromkeys(task for row in self.rows for task in row.entry.suite.tasks))
+
+    @property
     def leaders(self) -> list[Entry]:
         return [row.entry for row in self.rows if row.rank][:COMPARED]
 
@@ -125,26 +181,42 @@ class Table:
 
 def load_entries(folder: Path) -> list[Entry]:
     """Every entry, with its scores recomputed. Replaying is left to `leaderboard verify`."""
-    paths, entries = entry_paths(folder), []
+    paths, entries, copies = entry_paths(folder), [], Copies()
     with progress_bar(len(paths), "reading", "entry", show=len(paths) > 50) as bar:
         for path in paths:
             entries.append(
-                Entry.of(read_verified(path, entry=True, replay_evidence=False), path.name)
+                Entry.of(
+                    read_verified(path, entry=True, replay_evidence=False, copies=copies), path.name
+                )
             )
             bar.update()
     return entries
 
 
-def make_tables(entries: list[Entry], view: View) -> list[Table]:
-    """A table a track. The main track, zero-shot on the expert datasets, comes first."""
-    tracks: dict[Track, list[Entry]] = {}
-    for entry in entries:
-        if any(split == view.split for _, split in entry.domains):
-            tracks.setdefault(entry.track, []).append(entry)
-    order = sorted(
-        tracks, key=lambda one: (one.information != "zero-shot", one.dataset != "expert", one)
+def make_tables(entries: list[Entry], names: Sequence[str] | None = None) -> list[Table]:
+    """A table for each view and track. The paper's suite and its main track come first."""
+    groups: dict[tuple[View, Track], list[Entry]] = {}
+    entries = sorted(
+        entries,
+        key=lambda one: (
+            one.suite != BODIES,
+            one.track.information != "zero-shot",
+            one.track.dataset != "expert",
+            one.track,
+        ),
     )
-    return [Table(view, track, _ranked(tracks[track], view)) for track in order]
+    for entry in entries:
+        for view in entry.views:
+            if any(split == view.split for _, split in entry.domains):
+                groups.setdefault((view, entry.track), []).append(entry)
+    known = list(dict.fromkeys(view.name for entry in entries for view in entry.views))
+    chosen = [choose("table", name, known) for name in names] if names and entries else known
+    return [
+        Table(view, track, _ranked(own, view))
+        for name in chosen
+        for (view, track), own in groups.items()
+        if view.name == name
+    ]
 
 
 def _ranked(entries: list[Entry], view: View) -> list[Row]:

@@ -11,10 +11,9 @@ from typing import Any
 
 from tabulate import tabulate
 
-from dadp_bench.envs.registry import SCORED_TASKS
 from dadp_bench.leaderboard.board import Row, Table
 from dadp_bench.leaderboard.statistics import Estimate
-from dadp_bench.protocol.report import spread
+from dadp_bench.text import spread
 
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -56,7 +55,7 @@ def task_cell(table: Table, row: Row, task: str, measure: str) -> str:
 
 def _cells(table: Table, escape: Callable[[str], str]) -> tuple[list[list[str]], list[str]]:
     measures = ["return", "normalized"] if table.view.measure == "normalized" else ["mastery"]
-    columns = [(task, measure) for task in SCORED_TASKS for measure in measures]
+    columns = [(task, measure) for task in table.tasks for measure in measures]
     ranked = [row.entry for row in table.rows if row.rank]
     chances = [f"{table.chance(*pair):.2f}" for pair in pairwise(ranked)]
     lines = [
@@ -74,7 +73,15 @@ def _cells(table: Table, escape: Callable[[str], str]) -> tuple[list[list[str]],
     names = [
         task if measure == table.view.measure else f"{task} return" for task, measure in columns
     ]
-    return lines, ["rank", "entry", "IQM [95% interval]", *names, "P(beats next)", "seeds", "note"]
+    return lines, [
+        "rank",
+        "entry",
+        "IQM [95% interval]",
+        *map(escape, names),
+        "P(beats next)",
+        "seeds",
+        "note",
+    ]
 
 
 def _text(tables: Sequence[Table], style: str, escape: Callable[[str], str], heading: str) -> str:
@@ -83,7 +90,7 @@ def _text(tables: Sequence[Table], style: str, escape: Callable[[str], str], hea
         lines, headers = _cells(table, escape)
         alignment = ["right", "left", *["right"] * (len(headers) - 3), "left"]
         body = tabulate(lines, headers, style, disable_numparse=True, colalign=alignment)
-        parts.append(f"{heading}{table.view.title} ({escape(str(table.track))})\n\n{body}")
+        parts.append(f"{heading}{escape(table.view.title)} ({escape(str(table.track))})\n\n{body}")
     return "\n\n".join(parts)
 
 
@@ -111,7 +118,7 @@ def _record(table: Table, row: Row) -> dict[str, Any]:
     record = {"table": table.view.name, "rank": row.rank, **entry.details.model_dump()}
     record |= entry.track._asdict() | {"protocol": entry.protocol, "seeds": entry.seeds}
     record |= dict(zip(("iqm", "iqm_low", "iqm_high"), estimate, strict=True))
-    for task in SCORED_TASKS:
+    for task in table.tasks:
         for measure in ("return", "normalized", "mastery"):
             sample = entry.samples.get((task, table.view.split, measure), ())
             record[f"{task}_{measure}"] = fmean(sample) if len(sample) else None
@@ -133,8 +140,12 @@ def to_json(tables: Sequence[Table]) -> str:
 def to_csv(tables: Sequence[Table]) -> str:
     records = [_record(table, row) for table in tables for row in table.rows]
     text = io.StringIO()
-    lines = [list(map(csv_text, record.values())) for record in records]
-    csv.writer(text, lineterminator="\n").writerows([*map(list, records[:1]), *lines])
+    columns = list(dict.fromkeys(name for record in records for name in record))
+    lines: list[list[Any]] = [
+        columns,
+        *([record.get(name) for name in columns] for record in records),
+    ]
+    csv.writer(text, lineterminator="\n").writerows(map(csv_text, line) for line in lines if line)
     return text.getvalue().rstrip("\n")
 
 

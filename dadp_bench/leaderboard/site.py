@@ -5,10 +5,10 @@ from pathlib import Path
 import jinja2
 import yaml
 
-from dadp_bench.envs.domains import get_suite
-from dadp_bench.envs.registry import SCORED_TASKS
+from dadp_bench.core.registry import get_task
+from dadp_bench.core.suite import BODIES
 from dadp_bench.files import write_text
-from dadp_bench.leaderboard.board import VIEWS, Entry, Table, make_tables
+from dadp_bench.leaderboard.board import Entry, Table, View, make_tables
 from dadp_bench.leaderboard.formats import estimate_text, task_cell
 from dadp_bench.protocol.evaluation import current_versions
 
@@ -32,23 +32,24 @@ def build_site(entries: list[Entry], out: Path) -> Path:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    tables = {view: make_tables(entries, view) for view in VIEWS}
-    bodies = {
-        task: {
-            split: [", ".join(f"{name} {value:g}" for name, value in one.values) for one in domains]
-            for split, domains in get_suite(task).splits.items()
-        }
-        for task in SCORED_TASKS
-    }
+    tables: dict[View, list[Table]] = {}
+    for table in make_tables(entries):
+        tables.setdefault(table.view, []).append(table)
+    played = {key for entry in entries for key, scores in entry.domains.items() if scores}
+    bodies: dict[str, dict[str, list[str]]] = {}
+    for task, split in sorted(played):
+        domains = get_task(task).splits[split].domains
+        bodies.setdefault(task, {})[split] = [
+            ", ".join(f"{name} {value:g}" for name, value in one.values) for one in domains
+        ]
     page = environment.get_template("index.html.j2").render(
         tables=tables,
         axes={view: _axis(own) for view, own in tables.items()},
         plotted=PLOTTED,
         entries=entries,
         anchors={entry.file: f"entry-{index}" for index, entry in enumerate(entries)},
-        tasks=SCORED_TASKS,
         bodies=bodies,
-        versions=current_versions(),
+        versions=current_versions(BODIES),
         paper=yaml.safe_load((FOLDER / "paper_table.yaml").read_text(encoding="utf-8")),
         estimate_text=estimate_text,
         task_cell=task_cell,

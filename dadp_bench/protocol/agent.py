@@ -1,13 +1,16 @@
 """What an agent is, and what it may know."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol, runtime_checkable
 
 import numpy as np
 from gymnasium.spaces import Box
 
-from dadp_bench.envs.domains import get_suite
+from dadp_bench.core.parameter import Parameter, features
+from dadp_bench.core.registry import get_task
+from dadp_bench.core.task import Task
 
 Information = Literal["zero-shot", "context", "privileged"]
 
@@ -21,14 +24,27 @@ class TaskInfo:
     action_space: Box
     horizon: int
     parameters: tuple[str, ...] = ()
-    """The names of the quantities in which bodies can differ."""
+    """The names of the quantities in which the task's bodies differ."""
+    definitions: tuple[Parameter, ...] = field(default=(), repr=False)
+    """Of those, and of the shifts that any body may be given, such as gravity."""
+
+    def features(self, bodies: Sequence[Mapping[str, float]]) -> np.ndarray:
+        """(bodies, parameters): each on its own scale, logarithmic or linear, for a network."""
+        by_name = {one.name: one for one in self.definitions}
+        return features([by_name[name] for name in self.parameters], bodies)
+
+    def with_shifts(self, names: Sequence[str] | None) -> "TaskInfo":
+        """Listing these among its `parameters` too."""
+        return replace(self, parameters=tuple(dict.fromkeys([*self.parameters, *(names or ())])))
 
 
-def task_info(task: str) -> TaskInfo:
-    suite = get_suite(task)
-    spaces = suite.task.observation_space(), suite.task.action_space()
-    names = tuple(parameter.name for parameter in suite.task.parameters)
-    return TaskInfo(suite.task.name, *spaces, suite.horizon, names)
+def task_info(task: str | Task | TaskInfo) -> TaskInfo:
+    if isinstance(task, TaskInfo):
+        return task
+    task = get_task(task)
+    spaces = task.observation_space(), task.action_space()
+    names = tuple(parameter.name for parameter in task.parameters)
+    return TaskInfo(task.name, *spaces, task.horizon, names, tuple(task.known.values()))
 
 
 @runtime_checkable
@@ -63,7 +79,7 @@ class PrivilegedAgent(ABC):
 
     @abstractmethod
     def reveal_body(self, slot: int, parameters: dict[str, float]) -> None:
-        """Called before each episode of `slot`."""
+        """Called before each episode of `slot`, and after each change within one."""
 
 
 def information_of(agent: object) -> Information:

@@ -1,63 +1,44 @@
-"""Running an agent through a fixed list of episodes on the vector environment."""
+"""Running an agent through a fixed list of episodes."""
 
-import hashlib
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from gymnasium.vector import AutoresetMode
+from gymnasium.utils import seeding
 
-from dadp_bench.envs.domains import Domain, get_suite
-from dadp_bench.envs.vector import DomainVectorEnv
-from dadp_bench.errors import AgentError, InputError
+from dadp_bench.core.domain import CUSTOM, Domain
+from dadp_bench.cores import usable_cores
+from dadp_bench.envs.contract import working_task
+from dadp_bench.envs.stepper import Stepper
+from dadp_bench.errors import AgentError, DivergenceError, InputError
 from dadp_bench.protocol.agent import Agent, ContextAgent, PrivilegedAgent
+from dadp_bench.protocol.starts import Start, derive_seed
 
 DEFAULT_SLOTS = 256
 MAX_SLOTS = 4096
-GOAL_STEPS = 25
-"""An Adroit episode succeeds if more of its steps than this end at the goal, as in ODRL."""
-
-
-def derive_seed(*parts: object) -> int:
-    """A 63-bit seed that depends on `parts` alone, in any process and on any machine."""
-    digest = hashlib.sha256("/".join(map(str, parts)).encode()).digest()
-    return int.from_bytes(digest[:8], "big") >> 1
-
-
-@dataclass(frozen=True)
-class Start:
-    """One episode to run. Scoring, selection, references and data each use their own `stream`."""
-
-    domain: Domain
-    episode: int
-    stream: str
-
-    @property
-    def seed(self) -> int:
-        domain = self.domain
-        return derive_seed(self.stream, domain.task, domain.split, domain.index, self.episode)
-
-
-def starts_for(domains: Iterable[Domain], episodes: int, stream: str) -> list[Start]:
-    return [Start(domain, episode, stream) for domain in domains for episode in range(episodes)]
 
 
 @dataclass(frozen=True)
 class Episode:
     start: Start
+    body: Domain
+    """The start's, with what was drawn in place of any range."""
     states: np.ndarray  # (T + 1, state size)
     observations: np.ndarray  # (T + 1, S)
-    actions: np.ndarray  # (T, A), as executed
+    actions: np.ndarray  # (T, A), as given to the environment
     rewards: np.ndarray  # (T,)
     terminated: bool
     goal_steps: int = 0
+    fault: str = ""
+    """Why the simulation cannot be trusted, if it cannot."""
 
     @property
-    def success(self) -> bool:
-        return self.goal_steps > GOAL_STEPS
+    def success(self) -> bool | None:
+        needed = self.body.task.success_steps
+        return None if needed is None else self.goal_steps > needed
 
     @property
     def total(self) -> float:
@@ -73,74 +54,81 @@ def run_episodes(
     threads: int | None = None,
     action_noise: float = 0.0,
     on_steps: Callable[[int], object] = lambda steps: None,
+    keep_faults: bool = False,
 ) -> Iterator[Episode]:
     """Yield every episode of `starts` as it ends. A slot that finishes takes the next one.
 
     `on_steps` is told of progress, in which an episode that ends early counts as a whole horizon.
+    An episode with a fault is an error, unless it is on a custom body and `keep_faults` is set.
     """
-    if not isinstance(agent, Agent):
-        raise AgentError(
-            f"{type(agent).__name__} is not an agent: it needs the methods "
-            "reset(batch_size, seed) and act(obs, reward, first)."
-        )
     if not 1 <= slots <= MAX_SLOTS:
         raise InputError(f"Ask for 1 to {MAX_SLOTS} slots, not {slots}.")
-    jobs = _jobs(agent, starts, seed)
+    task, jobs = working_task(starts[0].domain.task), _jobs(agent, starts)
     size = math.ceil(len(jobs) / math.ceil(len(jobs) / slots))  # Equal rounds idle least.
-    suite = get_suite(starts[0].domain.task)
-    env = DomainVectorEnv(
-        size, suite.task.name, autoreset_mode=AutoresetMode.DISABLED, num_threads=threads
-    )
-    tape = _Tape(env, suite.horizon)
+    stepper = Stepper(task, size, min(usable_cores(threads), size))
+    tape = _Tape(stepper, max(stepper.state_size(start.domain) for start in starts))
     queues: list[deque[Start]] = [deque() for _ in range(size)]
     current: list[Any] = [None] * size  # Each slot's Start, or None when it has no more.
     shown = np.arange(size)  # The slots in the agent's batch.
     reward, ended = np.zeros(size), np.ones(size, bool)
-    action = np.zeros((size, suite.task.action_size), np.float32)
+    action = np.zeros((size, task.action_size), np.float32)
     noise = np.random.default_rng(derive_seed("noise", seed))
     agent.reset(size, seed)
+
+    def reveal(slots: Sequence[int]) -> None:
+        for slot in slots if isinstance(agent, PrivilegedAgent) else ():
+            agent.reveal_body(int(shown.searchsorted(slot)), stepper.bodies[slot].parameters)  # type: ignore[attr-defined]
 
     while True:
         first = np.zeros(size, bool)
         if ended.any():
             for slot in np.flatnonzero(ended).tolist():
-                current[slot] = _next_start(
-                    agent, int(shown.searchsorted(slot)), queues[slot], jobs
-                )
+                start = _next_start(agent, int(shown.searchsorted(slot)), queues[slot], jobs)
+                current[slot], first[slot] = start, start is not None
+                if start is not None:
+                    stepper.start(slot, start.domain, seeding.np_random(start.seed)[0])
+                    reveal([slot])
             busy = np.array([start is not None for start in current])
             if not busy.any():
                 return
-            first = ended & busy
-            observation = _reset(env, current, first)
-            reward[ended], tape.lengths[ended], tape.goal_steps[ended] = 0.0, 0, 0
-            tape.write_arrival(np.flatnonzero(first), observation, env.get_state())
+            stepper.simulator.settle(np.flatnonzero(first))
+            reward[ended], tape.goal_steps[ended] = 0.0, 0
+            observation = tape.write_arrival(np.flatnonzero(first))
             if hasattr(agent, "keep_slots") and not busy[shown].all():
                 agent.keep_slots(busy[shown])
                 shown = shown[busy[shown]]
             running = np.flatnonzero(busy)
 
         answer = agent.act(observation[shown], reward[shown], first[shown])
-        action[shown] = _checked(answer, action.shape[1], busy[shown], tape.lengths[shown])
+        action[shown] = _checked(answer, task.action_size, busy[shown], stepper.steps[shown])
         if action_noise:
             np.clip(action + noise.normal(0, action_noise, action.shape), -1, 1, out=action)
-        observation, reward, terminated, truncated, info = env.step(action)
-        tape.goal_steps += info.get("at_goal", 0)
+        reward, terminated, diverged = stepper.step(action, busy)
+        reward = np.where(busy, reward, 0.0)
         tape.write_step(running, action, reward)
-        tape.write_arrival(running, observation, env.get_state())
-        ended = terminated | truncated
-        on_steps(len(running) + int((suite.horizon - tape.lengths[ended]).sum()))
+        observation = tape.write_arrival(running)
+        reveal(stepper.just_changed)
+        ended = busy & (terminated | (stepper.steps >= task.horizon))
+        ended[diverged] = True
+        on_steps(len(running) + int((task.horizon - stepper.steps[ended]).sum()))
         for slot in np.flatnonzero(ended).tolist():
-            yield tape.cut(slot, current[slot], bool(terminated[slot]))
+            episode = tape.cut(slot, current[slot], bool(terminated[slot]), slot in diverged)
+            if episode.fault and not (keep_faults and episode.body.split == CUSTOM):
+                raise DivergenceError(
+                    f"The {task.name} simulation is unsound on the body {episode.body.parameters}: "
+                    f"{episode.fault}. Use less extreme parameters."
+                )
+            yield episode
 
 
-def _jobs(agent: Agent, starts: Sequence[Start], seed: int) -> deque[list[Start]]:
-    """Runs of episodes that share a slot, shuffled so that a slot's number tells nothing."""
+def _jobs(agent: Agent, starts: Sequence[Start]) -> deque[list[Start]]:
+    """Runs of episodes that share a slot, shuffled by a seed that the agent is never given."""
     grouped: dict[object, list[Start]] = {}
     for position, start in enumerate(starts):
         key = start.domain if isinstance(agent, ContextAgent) else position
         grouped.setdefault(key, []).append(start)
     jobs = list(grouped.values())
-    order = np.random.default_rng(derive_seed("order", seed)).permutation(len(jobs))
+    order = np.random.default_rng([start.seed for start in starts]).permutation(len(jobs))
     return deque(jobs[position] for position in order)
 
 
@@ -153,16 +141,7 @@ def _next_start(
         queue.extend(jobs.popleft())
         if isinstance(agent, ContextAgent):
             agent.change_body(position)
-    start = queue.popleft()
-    if isinstance(agent, PrivilegedAgent):
-        agent.reveal_body(position, start.domain.parameters)
-    return start
-
-
-def _reset(env: DomainVectorEnv, current: list[Any], mask: np.ndarray) -> np.ndarray:
-    starts = [start if fresh else None for start, fresh in zip(current, mask.tolist(), strict=True)]
-    options = {"domain": [start and start.domain for start in starts], "reset_mask": mask}
-    return env.reset(seed=[start and start.seed for start in starts], options=options)[0]
+    return queue.popleft()
 
 
 def _checked(answer: Any, width: int, busy: np.ndarray, steps: np.ndarray) -> np.ndarray:
@@ -191,31 +170,46 @@ def _checked(answer: Any, width: int, busy: np.ndarray, steps: np.ndarray) -> np
 class _Tape:
     """Each slot's current episode, in arrays that are allocated once."""
 
-    def __init__(self, env: DomainVectorEnv, horizon: int) -> None:
-        size, task = env.num_envs, env.task
-        self.lengths, self.goal_steps = np.zeros((2, size), np.int64)
-        self._states = np.empty((size, horizon + 1, env.get_state().shape[1]))
-        self._observations = np.empty((size, horizon + 1, task.observation_size), np.float32)
-        self._actions = np.empty((size, horizon, task.action_size), np.float32)
-        self._rewards = np.empty((size, horizon))
+    def __init__(self, stepper: Stepper, state_size: int) -> None:
+        self._stepper, task, size = stepper, stepper.task, len(stepper.steps)
+        self.goal_steps = np.zeros(size, np.int64)
+        self._states = np.empty((size, task.horizon + 1, state_size))
+        self._observations = np.empty((size, task.horizon + 1, task.observation_size), np.float32)
+        self._actions = np.empty((size, task.horizon, task.action_size), np.float32)
+        self._rewards = np.empty((size, task.horizon))
 
-    def write_arrival(self, slots: np.ndarray, observation: np.ndarray, state: np.ndarray) -> None:
-        where = slots, self.lengths[slots]
-        self._observations[where], self._states[where] = observation[slots], state[slots]
+    def write_arrival(self, slots: np.ndarray) -> np.ndarray:
+        """Returns every slot's observation."""
+        stepper = self._stepper
+        observation, state, steps = (
+            stepper.simulator.observe(),
+            stepper.get_state(),
+            stepper.steps[slots],
+        )
+        self._observations[slots, steps] = observation[slots]
+        self._states[slots, steps, : state.shape[1]] = state[slots]
+        return observation
 
     def write_step(self, slots: np.ndarray, action: np.ndarray, reward: np.ndarray) -> None:
-        where = slots, self.lengths[slots]
+        where = slots, self._stepper.steps[slots] - 1
         self._actions[where], self._rewards[where] = action[slots], reward[slots]
-        self.lengths[slots] += 1
+        if self._stepper.task.success_steps is not None:
+            self.goal_steps += self._stepper.simulator.report()["at_goal"]
 
-    def cut(self, slot: int, start: Start, terminated: bool) -> Episode:
-        length = self.lengths[slot]
+    def cut(self, slot: int, start: Start, terminated: bool, diverged: bool) -> Episode:
+        length, body = self._stepper.steps[slot], self._stepper.episodes[slot]
+        states = self._states[slot, : length + 1, : self._stepper.state_size(body)].copy()
+        fault = f"it diverged at step {length}" if diverged else ""
+        if body.split == CUSTOM:  # The scored bodies' physics is the task's definition.
+            fault = fault or body.task.fault(body, states)
         return Episode(
             start,
-            self._states[slot, : length + 1].copy(),
+            body,
+            states,
             self._observations[slot, : length + 1].copy(),
             self._actions[slot, :length].copy(),
             self._rewards[slot, :length].copy(),
             terminated,
             int(self.goal_steps[slot]),
+            fault,
         )

@@ -6,27 +6,23 @@ from typing import Any
 import mujoco
 from pydantic import ValidationError
 
-import dadp_bench
-from dadp_bench.envs.custom import CustomDomains, custom_domains
-from dadp_bench.envs.domains import Domain, get_suite
-from dadp_bench.envs.references import SUITE_VERSION
-from dadp_bench.envs.registry import ADROIT_TASKS, SCORED_SPLITS, scored_task
-from dadp_bench.errors import InputError, choose
+from dadp_bench.core.bodies import CustomDomains, custom_domains, sound
+from dadp_bench.core.domain import Domain
+from dadp_bench.core.registry import select
+from dadp_bench.core.suite import BODIES, Suite
+from dadp_bench.core.task import Task
+from dadp_bench.errors import DivergenceError, InputError, choose
 from dadp_bench.progress import progress_bar
-from dadp_bench.protocol.agent import Agent, information_of
-from dadp_bench.protocol.episodes import (
-    DEFAULT_SLOTS,
-    Start,
-    derive_seed,
-    run_episodes,
-    starts_for,
-)
+from dadp_bench.protocol.agent import Agent, TaskInfo, information_of
+from dadp_bench.protocol.episodes import DEFAULT_SLOTS, run_episodes
 from dadp_bench.protocol.evidence import Trace, claims_digest, make_evidence, sampled_episodes
-from dadp_bench.protocol.result import DomainEpisodes, Index, Label, Record, Result, Run, Versions
-from dadp_bench.protocol.scoring import EPISODES, by_split, compute_scores, episodes_for
+from dadp_bench.protocol.policy import agent_label, as_agent
+from dadp_bench.protocol.records import DomainEpisodes, Index, Label, Record, Run, Unsound, Versions
+from dadp_bench.protocol.result import Result
+from dadp_bench.protocol.scoring import PROTOCOLS, by_split, compute_scores
+from dadp_bench.protocol.starts import derive_seed, scoring_stream, starts_for
 from dadp_bench.user_files import first_problem
-
-DEFAULT_SPLITS = ("IID", "OOD")
+from dadp_bench.version import __version__
 
 
 class _Identity(Record):
@@ -37,12 +33,8 @@ class _Identity(Record):
     run: Run
 
 
-def current_versions() -> Versions:
-    return Versions(package=dadp_bench.__version__, suite=SUITE_VERSION, mujoco=mujoco.__version__)
-
-
-def scoring_stream(seed: int) -> str:
-    return f"score-{seed}"
+def current_versions(suite: Suite) -> Versions:
+    return Versions(package=__version__, suite=suite.version, mujoco=mujoco.__version__)
 
 
 def agent_seed(task: str, seed: int, train_seed: int) -> int:
@@ -50,13 +42,14 @@ def agent_seed(task: str, seed: int, train_seed: int) -> int:
 
 
 def evaluate(
-    agent: Agent,
-    task: str = "Walker2d",
+    agent: Any,
+    task: str | TaskInfo = BODIES.tasks[0],
     splits: str | Sequence[str] | None = None,
     protocol: str = "quick",
     seed: int = 0,
     *,
     domains: CustomDomains | None = None,
+    suite: str | None = None,
     name: str | None = None,
     train_seed: int | None = None,
     slots: int = DEFAULT_SLOTS,
@@ -68,92 +61,122 @@ def evaluate(
     Args:
         agent: Any object with `reset` and `act`; see `Agent`.
         task: The task's name.
-        splits: Any of IID, Val, OOD and Extrap. By default IID and OOD, or none with `domains`.
-        protocol: "quick", "standard" or "paper": 2, 10 or 50 episodes a domain, and on Adroit
-            10, 100 or 200.
+        splits: By default the suite's ranked ones, IID and OOD, or none with `domains`.
+        protocol: "quick", "standard" or "paper". The task sets the episodes per body of each.
         seed: Fixes the start states, and the seed that the agent is given.
-        domains: Bodies of your own, scored as the split `Custom` in raw returns.
+        domains: Bodies of your own, scored as the split `Custom` in raw returns. Those that
+            cannot be simulated soundly are listed in the result's `unsound` instead.
+        suite: The suite that the result counts for. By default, the task's own.
         name: The agent's name in the result. By default, its class's.
         train_seed: Which training run this is. By default what `agent.describe()` says, or 0.
         slots: The most episodes to run at once.
         threads: Physics threads. By default, the cores that this process may use.
         progress: Whether to show a progress bar.
     """
-    suite, protocol = get_suite(task), choose("protocol", protocol, EPISODES)
-    task = suite.task.name
-    if splits is None:
-        splits = DEFAULT_SPLITS if domains is None else ()
-    typed = [splits] if isinstance(splits, str) else splits
-    chosen = {choose("scored split", split, SCORED_SPLITS) for split in typed}
-    if chosen:
-        scored_task(task)
-    custom = [] if domains is None else custom_domains(task, domains)
-    bodies = [domain for domain in suite.scored if domain.split in chosen] + custom
-    if not bodies:
-        raise InputError(f"Name at least one split: {', '.join(SCORED_SPLITS)}.")
-    identity = _identify(agent, task, name, seed, train_seed, slots)
+    agent = as_agent(agent)
+    chosen_suite, (own,) = select([task.name if isinstance(task, TaskInfo) else task], suite)
+    protocol = choose("protocol", protocol, PROTOCOLS)
+    scored, custom = bodies_to_score(own, chosen_suite, splits, domains)
+    identity = identify(agent, own.name, name, seed, train_seed, slots)
     seed, train_seed = identity.seed, identity.run.train_seed
 
-    quota = episodes_for(task, protocol)
-    starts = starts_for(bodies, quota, scoring_stream(seed))
-    successes: dict[Start, bool] = {}
-    totals: dict[Start, float] = {}
-    traces: dict[Start, Trace] = {}
-    own_seed = agent_seed(task, seed, train_seed)
-    with progress_bar(len(starts) * suite.horizon, task, "step", show=progress) as bar:
+    unsound = {domain: domain.unsound for domain in custom if domain.unsound}
+    bodies = scored + [domain for domain in custom if domain not in unsound]
+    if not bodies:
+        sound(custom[0])
+    starts = starts_for(bodies, own.quota(protocol), scoring_stream(seed))
+    played: dict[Domain, dict[int, Trace]] = {domain: {} for domain in bodies}
+    with progress_bar(len(starts) * own.horizon, own.name, "step", show=progress) as bar:
         for episode in run_episodes(
-            agent, starts, seed=own_seed, slots=slots, threads=threads, on_steps=bar.update
+            agent,
+            starts,
+            seed=agent_seed(own.name, seed, train_seed),
+            slots=slots,
+            threads=threads,
+            on_steps=bar.update,
+            keep_faults=True,
         ):
-            totals[episode.start], traces[episode.start] = episode.total, Trace.of(episode)
-            successes[episode.start] = episode.success
-
-    def starts_of(domain: Domain) -> list[Start]:
-        return starts_for([domain], quota, scoring_stream(seed))
+            played[episode.start.domain][episode.start.episode] = Trace.of(episode)
+            if episode.fault:
+                unsound.setdefault(episode.start.domain, episode.fault)
+    traces = {
+        (domain.split, domain.index): [by_number[number] for number in sorted(by_number)]
+        for domain, by_number in played.items()
+        if domain not in unsound
+    }
+    if not traces:
+        domain, cause = next(iter(unsound.items()))
+        raise DivergenceError(
+            f"No {own.name} body was simulated soundly. On body {domain.index}, {cause}. "
+            "Use less extreme parameters."
+        )
 
     rows = [
         DomainEpisodes(
-            task=task,
-            split=domain.split,
-            domain=domain.index,
+            task=own.name,
+            split=split,
+            domain=index,
             train_seed=train_seed,
-            returns=[totals[start] for start in starts_of(domain)],
-            lengths=[len(traces[start].actions) for start in starts_of(domain)],
-            successes=[successes[start] for start in starts_of(domain)]
-            if task in ADROIT_TASKS
-            else None,
+            returns=[trace.total for trace in episodes],
+            lengths=[len(trace.actions) for trace in episodes],
+            successes=None
+            if own.success_steps is None
+            else [bool(one.success) for one in episodes],
         )
-        for domain in bodies
-    ]
-    named = {(domain.split, domain.index): domain for domain in bodies}
-    evidence = [
-        make_evidence(
-            row, index, claims_digest(group), traces[starts_of(named[row.split, row.domain])[index]]
-        )
-        for group in by_split(rows).values()
-        for row, index in sampled_episodes(group)
+        for (split, index), episodes in traces.items()
     ]
     return Result(
         agent=identity.name,
         information=information_of(agent),
         protocol=protocol,  # type: ignore[arg-type]
         seed=seed,
-        versions=current_versions(),
+        suite=chosen_suite.name,
+        versions=current_versions(chosen_suite),
         runs=[identity.run],
         scores=compute_scores(rows),
-        custom_domains={task: [domain.parameters for domain in custom]} if custom else {},
+        custom_domains={own.name: [domain.to_dict() for domain in custom]} if custom else {},
+        unsound=[
+            Unsound(
+                task=own.name, domain=domain.index, train_seed=train_seed, cause=unsound[domain]
+            )
+            for domain in custom
+            if domain in unsound
+        ],
         episodes=rows,
-        evidence=evidence,
+        evidence=[
+            make_evidence(row, index, claims_digest(group), traces[row.split, row.domain][index])
+            for group in by_split(rows).values()
+            for row, index in sampled_episodes(group)
+        ],
     )
 
 
-def _identify(
+def bodies_to_score(
+    task: Task, suite: Suite, splits: str | Sequence[str] | None, domains: CustomDomains | None
+) -> tuple[list[Domain], list[Domain]]:
+    """The scored bodies and the custom ones."""
+    if splits is None:
+        splits = suite.ranked_splits if domains is None else ()
+    names = {
+        task.scored_split(one).name for one in ([splits] if isinstance(splits, str) else splits)
+    }
+    if names:
+        task.require_experts()
+    scored = [domain for domain in task.scored if domain.split in names]
+    custom = [] if domains is None else custom_domains(task, domains)
+    if not scored and not custom:
+        raise InputError(f"Name at least one split: {', '.join(task.scored_splits)}.")
+    return scored, custom
+
+
+def identify(
     agent: Agent, task: str, name: str | None, seed: int, train_seed: int | None, slots: int
 ) -> _Identity:
     settings: Any = agent.describe() if hasattr(agent, "describe") else {}
     if train_seed is None:
         train_seed = settings.get("train_seed", 0) if isinstance(settings, dict) else 0
     run = {"task": task, "train_seed": train_seed, "slots": slots, "settings": settings}
-    values = {"name": name or type(agent).__name__, "seed": seed, "run": run}
+    values = {"name": name or agent_label(agent), "seed": seed, "run": run}
     try:
         return _Identity.model_validate(values, strict=False)
     except ValidationError as error:

@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from gymnasium.vector import AutoresetMode
+from gymnasium.utils import seeding
 
-from dadp_bench.envs.domains import get_suite
-from dadp_bench.envs.vector import DomainVectorEnv
-from dadp_bench.errors import DivergenceError, VerificationError
-from dadp_bench.protocol.episodes import GOAL_STEPS, Episode, Start, derive_seed
-from dadp_bench.protocol.result import DomainEpisodes, Evidence
+from dadp_bench.envs.stepper import Stepper
+from dadp_bench.errors import VerificationError
+from dadp_bench.protocol.episodes import Episode
+from dadp_bench.protocol.records import DomainEpisodes, Evidence
+from dadp_bench.protocol.starts import Start, derive_seed
 
 SAMPLED_EPISODES = 2
 """For each task, split and training seed."""
@@ -26,15 +26,17 @@ RETURN_TOLERANCE = 0.05
 
 
 class Trace(NamedTuple):
-    """What evidence keeps of an episode."""
+    """What a result keeps of an episode."""
 
     actions: np.ndarray
     states: np.ndarray
+    total: float
+    success: bool | None
 
     @classmethod
     def of(cls, episode: Episode) -> "Trace":
         kept = [*range(0, len(episode.actions), SEGMENT), len(episode.actions)]
-        return cls(episode.actions, episode.states[kept])
+        return cls(episode.actions, episode.states[kept], episode.total, episode.success)
 
 
 def claims_digest(rows: Sequence[DomainEpisodes]) -> str:
@@ -86,36 +88,30 @@ def replay(
     success: bool | None = None,
 ) -> None:
     """Simulate all segments side by side, and raise unless they chain up to the claims."""
-    count, horizon = math.ceil(length / SEGMENT), get_suite(start.domain.task).horizon
-    env = DomainVectorEnv(
-        count,
-        start.domain.task,
-        domain=start.domain,
-        autoreset_mode=AutoresetMode.DISABLED,
-        num_threads=1,
-    )
-    env.reset(seed=[start.seed] * count)
-    true_start = env.get_state()[0]
-    actions = _decode(evidence.actions, "<f4", (length, env.task.action_size), "actions")
+    task, count = start.domain.task, math.ceil(length / SEGMENT)
+    stepper = Stepper(task, count)
+    for slot in range(count):
+        stepper.start(slot, start.domain, seeding.np_random(start.seed)[0])
+    true_start = stepper.get_state()[0]
+    actions = _decode(evidence.actions, "<f4", (length, task.action_size), "actions")
     states = _decode(evidence.states, "<f8", (count + 1, len(true_start)), "states")
     if not np.allclose(states[0], true_start, rtol=0, atol=1e-9):
         raise VerificationError("it does not begin at the protocol's start state")
 
-    env.set_state(states[:-1])
+    stepper.set_state(states[:-1])
     total, goal_steps, reached = 0.0, 0, np.empty_like(states[1:])
     for offset in range(min(SEGMENT, length)):
         steps = SEGMENT * np.arange(count) + offset
         real = steps < length  # The last segment may be short.
-        try:
-            _, rewards, fell, _, info = env.step(actions[np.minimum(steps, length - 1)])
-        except DivergenceError:
-            raise VerificationError("its replay diverges") from None
+        rewards, fell, diverged = stepper.step(actions[np.minimum(steps, length - 1)], real)
+        if diverged:
+            raise VerificationError("its replay diverges")
         total += rewards[real].sum()
-        goal_steps += (real & info.get("at_goal", False)).sum()
-        reached[real] = env.get_state()[real]
+        goal_steps += (real & stepper.simulator.report().get("at_goal", False)).sum()
+        reached[real] = stepper.get_state()[real]
         if (fell & (steps < length - 1)).any():
             raise VerificationError(f"the robot falls at step {steps[fell][0] + 1} of {length}")
-        if steps[-1] == length - 1 and length < horizon and not fell[-1]:
+        if steps[-1] == length - 1 and length < task.horizon and not fell[-1]:
             raise VerificationError(
                 f"it stops after {length} steps though the robot has not fallen"
             )
@@ -129,6 +125,6 @@ def replay(
         )
     if abs(total - claimed_return) > RETURN_TOLERANCE:
         raise VerificationError(f"it claims a return of {claimed_return:.2f} but earns {total:.2f}")
-    if success not in (None, goal_steps > GOAL_STEPS):
+    if success not in (None, goal_steps > (task.success_steps or 0)):
         claim = "success" if success else "failure"
         raise VerificationError(f"it claims {claim} but spends {goal_steps} steps at the goal")

@@ -1,19 +1,22 @@
 """Joining results over tasks, splits and training seeds."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from dadp_bench.core.domain import CUSTOM
 from dadp_bench.errors import InputError
-from dadp_bench.protocol.result import Result, Run
-from dadp_bench.protocol.scoring import by_seed, by_split, compute_scores, row_order
+from dadp_bench.protocol.records import Run
+from dadp_bench.protocol.result import FORMAT, Result
+from dadp_bench.protocol.scoring import by_seed, by_split, compute_scores
 
 SHARED = {
     "agents": lambda result: result.agent,
     "kinds of information": lambda result: result.information,
     "protocols": lambda result: result.protocol,
     "evaluation seeds": lambda result: result.seed,
+    "suites": lambda result: result.suite,
     "suite versions": lambda result: result.versions.suite,
     "MuJoCo versions": lambda result: result.versions.mujoco,
-    "package versions": lambda result: result.versions.package,
 }
 
 
@@ -26,7 +29,7 @@ def merge_results(results: Sequence[Result]) -> Result:
                 f"These results mix {label} ({', '.join(values)}). Evaluate again with just one."
             )
     runs: dict[tuple[str, int], Run] = {}
-    custom: dict[str, list[dict[str, float]]] = {}
+    custom: dict[str, list[dict[str, Any]]] = {}
     seen = set()
     for result in results:
         for task, split, seed in {(row.task, row.split, row.train_seed) for row in result.episodes}:
@@ -46,16 +49,23 @@ def merge_results(results: Sequence[Result]) -> Result:
             if custom.setdefault(task, bodies) != bodies:
                 raise InputError(f"These results use different custom bodies for {task}.")
 
-    rows = sorted((row for result in results for row in result.episodes), key=row_order)
-    for (task, split), group in by_split(rows).items():
+    groups = by_split(row for result in results for row in result.episodes)
+    rows = [row for group in groups.values() for row in group]
+    unsound = [one for result in results for one in result.unsound]
+    for (task, split), group in groups.items():
         missing = {seed for name, seed in runs if name == task} - set(by_seed(group))
+        if split == CUSTOM:
+            missing -= {one.train_seed for one in unsound if one.task == task}
         if missing:
             raise InputError(
                 f"{task} {split} lacks training seed {min(missing)}. "
                 "Score every seed on the same splits."
             )
     merged = {
+        "format": FORMAT,
         "submission": None,
+        "unfinished": [],
+        "unsound": unsound,
         "runs": list(runs.values()),
         "scores": compute_scores(rows),
         "custom_domains": custom,
@@ -63,3 +73,18 @@ def merge_results(results: Sequence[Result]) -> Result:
         "evidence": [evidence for result in results for evidence in result.evidence],
     }
     return results[0].model_copy(update=merged)
+
+
+def part_of(result: Result, run: Run) -> Result:
+    """The result of one of its runs."""
+
+    def own(items: Sequence[Any]) -> list[Any]:
+        return [one for one in items if (one.task, one.train_seed) == (run.task, run.train_seed)]
+
+    parts = {
+        name: own(getattr(result, name)) for name in ("runs", "episodes", "evidence", "unsound")
+    }
+    custom = {task: bodies for task, bodies in result.custom_domains.items() if task == run.task}
+    return result.model_copy(
+        update=parts | {"scores": compute_scores(parts["episodes"]), "custom_domains": custom}
+    )

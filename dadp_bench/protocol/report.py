@@ -1,94 +1,106 @@
 """A result as text tables."""
 
 from collections.abc import Sequence
-from statistics import fmean, stdev
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
 
-from tabulate import tabulate
+from dadp_bench.core.domain import CUSTOM
+from dadp_bench.core.registry import get_task
+from dadp_bench.protocol.records import DomainEpisodes
+from dadp_bench.protocol.scoring import by_seed, by_split, is_known, success_rate, tally
+from dadp_bench.text import spread, text_table
 
-from dadp_bench.envs.domains import get_suite
-from dadp_bench.envs.registry import ADROIT_TASKS, CUSTOM_SPLIT
-from dadp_bench.protocol.result import DomainEpisodes, Result
-from dadp_bench.protocol.scoring import (
-    PAPER_OOD_DOMAINS,
-    by_seed,
-    by_split,
-    success_rate,
-    tally,
-)
+if TYPE_CHECKING:
+    from dadp_bench.protocol.result import Result
 
-
-def spread(values: Sequence[float | None], digits: int) -> str:
-    """The mean over training seeds and, with more than one, their standard deviation."""
-    numbers = [value for value in values if value is not None]
-    if not numbers:
-        return "-"
-    mean = f"{fmean(numbers):z.{digits}f}"
-    return mean if len(numbers) == 1 else f"{mean} ± {stdev(numbers):.{digits}f}"
-
-
-def text_table(
-    rows: Sequence[Sequence[object]], headers: Sequence[str], labels: int, style: str = "simple"
-) -> str:
-    """`labels` columns aligned left, then figures aligned right. Style `pipe` is Markdown."""
-    alignment = ["left"] * labels + ["right"] * (len(headers) - labels)
-    return tabulate(
-        rows, headers, style, disable_numparse=True, colalign=alignment if rows else None
-    )
+DIGITS = 0, 1, 0, 0
 
 
 def _figures(rows: Sequence[DomainEpisodes]) -> list[str]:
-    returns, normalized, mastery = zip(*map(tally, by_seed(rows).values()), strict=True)
-    success = list(map(success_rate, by_seed(rows).values()))
-    return [spread(returns, 0), spread(normalized, 1), spread(mastery, 0), spread(success, 0)]
+    by_measure = zip(
+        *((*tally(own), success_rate(own)) for own in by_seed(rows).values()), strict=True
+    )
+    return [spread(values, digits) for values, digits in zip(by_measure, DIGITS, strict=True)]
 
 
-def score_table(result: Result) -> str:
-    lines = []
-    for (task, split), rows in by_split(result.episodes).items():
-        lines.append([task, split, *_figures(rows)])
-        if split == "OOD" and task not in ADROIT_TASKS:
-            papers = [row for row in rows if row.domain < PAPER_OOD_DOMAINS]
-            lines.append([task, "OOD, the paper's five", *_figures(papers)])
+def score_lines(result: "Result") -> tuple[str, list[str], list[list[str]], list[str]]:
+    """A title, headers, the table's lines, and notes."""
+    lines, suite = [], result.installed_suite()
+    notes = [
+        f"Not scored: {one.task} body {one.domain}, training seed {one.train_seed}, is unsound: {one.cause}."
+        for one in result.unsound
+    ]
+    notes += [f"Not finished: {run}." for run in result.unfinished]
+    if suite and all(is_known(row, suite.tasks) for row in result.episodes):
+        for (task, split), rows in by_split(result.episodes).items():
+            lines.append([task, split, *_figures(rows)])
+            for label, count in () if split == CUSTOM else get_task(task).splits[split].subsets:
+                lines.append(
+                    [task, f"{split}, {label}", *_figures([r for r in rows if r.domain < count])]
+                )
+    else:
+        for score in result.scores:
+            stored = score.mean_return, score.normalized, score.mastery, score.success
+            lines.append([score.task, score.split, *(spread([one], digits) for one, digits in zip(stored, DIGITS, strict=True))])
+        notes.append(
+            f"These are the file's stored scores, on suite {result.suite} {result.versions.suite}, "
+            "which the installed suites do not match."
+        )
     seeds = len(by_seed(result.episodes))
     quotas = " or ".join(map(str, sorted({len(row.returns) for row in result.episodes})))
     title = (
         f"{result.agent} ({result.information}), {result.protocol} protocol: "
-        f"{quotas} episodes a domain, {seeds} training seed{'s' * (seeds > 1)}"
+        f"{quotas} episodes per body, {seeds} training seed{'s' * (seeds > 1)}"
     )
     headers = ["task", "split", "return", "normalized", "mastery %"]
     if any(row.successes for row in result.episodes):
         headers.append("success %")
-    lines = [line[: len(headers)] for line in lines]
-    return f"{title}\n\n{text_table(lines, headers, labels=2)}"
+    return title, headers, [line[: len(headers)] for line in lines], notes
 
 
-def domain_table(result: Result) -> str:
-    """One table for each task and split, with a line a body."""
+def score_table(result: "Result") -> str:
+    title, headers, lines, notes = score_lines(result)
+    return "\n\n".join(
+        filter(None, [title, text_table(lines, headers, labels=2), "\n".join(notes)])
+    )
+
+
+def bodies_of(result: "Result", task: str, split: str) -> list[dict[str, Any]]:
+    if split == CUSTOM:
+        return result.custom_domains[task]
+    return [domain.parameters for domain in get_task(task).splits[split].domains]
+
+
+def domain_table(result: "Result") -> str:
+    """One table for each task and split, with a line per body."""
     tables = []
     for (task, split), rows in by_split(result.episodes).items():
-        suite = get_suite(task)
-        if split == CUSTOM_SPLIT:
-            bodies = result.custom_domains[task]
-        else:
-            bodies = [domain.parameters for domain in suite.splits[split]]
-        nominal = suite.task.complete({})
-        names = [name for name in nominal if any(body[name] != nominal[name] for body in bodies)]
-        by_domain: list[list[DomainEpisodes]] = [[] for _ in bodies]
-        for row in rows:
-            by_domain[row.domain].append(row)
-        lines = [
-            [
-                str(index),
-                *(f"{body[name]:g}" for name in names),
-                *figures[:2],
-                f"{fmean(length for row in own for length in row.lengths):.0f}",
-                *(figures[3:] if rows[0].successes else []),
-            ]
-            for index, (body, own, figures) in enumerate(
-                zip(bodies, by_domain, map(_figures, by_domain), strict=True)
-            )
+        bodies = bodies_of(result, task, split)
+        nominal: dict[str, Any] = {
+            name: one.nominal for name, one in get_task(task).known.items()
+        } | {"changes": {}}
+        names = [
+            name
+            for name, usual in nominal.items()
+            if any(b.get(name, usual) != usual for b in bodies)
         ]
+        by_domain: dict[int, list[DomainEpisodes]] = {}
+        for row in rows:
+            by_domain.setdefault(row.domain, []).append(row)
+        lines = []
+        for index, own in sorted(by_domain.items()):
+            mean_return, normalized, _, success = _figures(own)
+            steps = f"{fmean(length for row in own for length in row.lengths):.0f}"
+            values = [_value_text(bodies[index].get(name, nominal[name])) for name in names]
+            lines.append([index, *values, mean_return, normalized, steps, success])
         headers = ["domain", *names, "return", "normalized", "steps"]
         headers += ["success %"] if rows[0].successes else []
-        tables.append(f"{task} {split}\n{text_table(lines, headers, labels=1)}")
+        table = text_table([line[: len(headers)] for line in lines], headers, labels=1)
+        tables.append(f"{task} {split}\n{table}")
     return "\n\n".join(tables)
+
+
+def _value_text(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"at {', '.join(value)}" if value else "-"
+    return " to ".join(f"{one:g}" for one in (value if isinstance(value, list) else [value]))

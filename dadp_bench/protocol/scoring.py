@@ -4,25 +4,18 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from dadp_bench.envs.references import get_references
-from dadp_bench.envs.registry import ADROIT_TASKS, CUSTOM_SPLIT, SCORED_SPLITS, TASKS
-from dadp_bench.protocol.result import DomainEpisodes, Score
+from dadp_bench.core.domain import CUSTOM
+from dadp_bench.core.registry import get_task, task_names
+from dadp_bench.protocol.records import DomainEpisodes, Score
 
-EPISODES = {"quick": 2, "standard": 10, "paper": 50}
-ADROIT_EPISODES = {"quick": 10, "standard": 100, "paper": 200}
-"""For each domain and training seed."""
+PROTOCOLS = "quick", "standard", "paper"
 MASTERY_THRESHOLD = 60.0
-PAPER_OOD_DOMAINS = 5
 
 
 class Tally(NamedTuple):
     mean_return: float
     normalized: float | None
     mastery: float | None
-
-
-def episodes_for(task: str, protocol: str) -> int:
-    return (ADROIT_EPISODES if task in ADROIT_TASKS else EPISODES)[protocol]
 
 
 def success_rate(rows: Sequence[DomainEpisodes]) -> float | None:
@@ -33,30 +26,37 @@ def success_rate(rows: Sequence[DomainEpisodes]) -> float | None:
 
 
 def domain_normalized(row: DomainEpisodes) -> float:
-    return get_references(row.task)[row.split][row.domain].normalized(fmean(row.returns))
+    return get_task(row.task).references[row.split][row.domain].normalized(fmean(row.returns))
 
 
 def tally(rows: Sequence[DomainEpisodes]) -> Tally:
     """Every row weighs the same. Seeds all cover the same domains, so this averages seeds too."""
     mean_return = fmean(fmean(row.returns) for row in rows)
-    if rows[0].split == CUSTOM_SPLIT:
+    if rows[0].split == CUSTOM:
         return Tally(mean_return, None, None)
     normalized = [domain_normalized(row) for row in rows]
     mastery = 100 * fmean(score >= MASTERY_THRESHOLD for score in normalized)
     return Tally(mean_return, fmean(normalized), mastery)
 
 
-def row_order(row: DomainEpisodes) -> tuple[int, int, int, int]:
-    splits = (*SCORED_SPLITS, CUSTOM_SPLIT)
-    return TASKS.index(row.task), splits.index(row.split), row.train_seed, row.domain
-
-
 def by_split(rows: Iterable[DomainEpisodes]) -> dict[tuple[str, str], list[DomainEpisodes]]:
     """Rows by task and split, in the order of the tables."""
     groups: dict[tuple[str, str], list[DomainEpisodes]] = {}
-    for row in sorted(rows, key=row_order):
+    for row in sorted(rows, key=lambda row: (row.train_seed, row.domain)):
         groups.setdefault((row.task, row.split), []).append(row)
-    return groups
+
+    def place(key: tuple[str, str]) -> tuple[int, int]:
+        return task_names().index(key[0]), [*get_task(key[0]).splits, CUSTOM].index(key[1])
+
+    return {key: groups[key] for key in sorted(groups, key=place)}
+
+
+def is_known(row: DomainEpisodes, tasks: Sequence[str]) -> bool:
+    """Whether the row is for a custom body, or for a scored one, of one of `tasks`."""
+    if row.task not in tasks:
+        return False
+    split = get_task(row.task).scored_splits.get(row.split)
+    return row.split == CUSTOM or (split is not None and row.domain < len(split.domains))
 
 
 def by_seed(rows: Iterable[DomainEpisodes]) -> dict[int, list[DomainEpisodes]]:

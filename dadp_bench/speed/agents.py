@@ -9,14 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
+from dadp_bench.core.registry import suite_of
+from dadp_bench.core.task import Task
 from dadp_bench.datasets.catalog import dataset_id
-from dadp_bench.envs.domains import get_suite
 from dadp_bench.errors import BenchError
 from dadp_bench.plugins import make_agent
 from dadp_bench.protocol.agent import Agent, task_info
-from dadp_bench.protocol.episodes import run_episodes, starts_for
-from dadp_bench.protocol.evaluation import DEFAULT_SPLITS, agent_seed, scoring_stream
-from dadp_bench.protocol.scoring import episodes_for
+from dadp_bench.protocol.episodes import run_episodes
+from dadp_bench.protocol.evaluation import agent_seed
+from dadp_bench.protocol.starts import scoring_stream, starts_for
 from dadp_bench.speed.simulation import SLOTS, STEPS, bare_physics
 from dadp_bench.speed.timing import Comparison, interleave, per_second
 
@@ -31,15 +32,15 @@ def _python(*arguments: str) -> None:
         raise BenchError(f"python {' '.join(arguments)} failed:\n{finished.stderr[-500:]}")
 
 
-def _train(task: str, preset: str, updates: int, out: Path, *settings: str) -> None:
+def _train(task: Task, preset: str, updates: int, out: Path, *settings: str) -> None:
     """Briefly, on the mini dataset: speed does not depend on what the weights have learned."""
     settings += ("encoder.training.updates=1", f"policy.training.updates={updates}")
-    flags = f"--task {task} --preset {preset} --dataset {dataset_id(task, 'mini')} --threads 1"
+    flags = f"--task {task.name} --preset {preset} --dataset {dataset_id(task, 'mini')} --threads 1"
     command = "-m", "dadp_bench", "train", "--agent", "dadp", *flags.split()
     _python(*command, "--out", str(out), "--set", *settings)
 
 
-def acting(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
+def acting(task: Task, threads: int, rounds: int) -> Iterator[Comparison]:
     with tempfile.TemporaryDirectory() as folder:
         _train(
             task, "paper", 1, Path(folder), "encoder.training.batch=2", "policy.training.batch=2"
@@ -58,16 +59,16 @@ def acting(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
     yield Comparison("DADP compact actions/s", rates[0], "the paper preset", rates[1], at_least=50)
 
 
-def whole_evaluation(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
+def whole_evaluation(task: Task, threads: int, rounds: int) -> Iterator[Comparison]:
     """The command in a new process, imports included, beside its own episodes in bare MuJoCo."""
-    domains = [domain for domain in get_suite(task).scored if domain.split in DEFAULT_SPLITS]
-    starts = starts_for(domains, episodes_for(task, "quick"), scoring_stream(0))
+    domains = [domain for domain in task.scored if domain.split in suite_of(task).ranked_splits]
+    starts = starts_for(domains, task.quota("quick"), scoring_stream(0))
     agent = make_agent("dadp", task)
-    episodes = list(run_episodes(agent, starts, seed=agent_seed(task, 0, 0), threads=threads))
+    episodes = list(run_episodes(agent, starts, seed=agent_seed(task.name, 0, 0), threads=threads))
     pieces = [(one, at) for one in episodes for at in range(0, len(one.actions) - STEPS + 1, STEPS)]
     # The pieces leave out each episode's last few steps.
     scale = sum(len(episode.actions) for episode in episodes) / (len(pieces) * STEPS)
-    command = f"-m dadp_bench eval --agent dadp --task {task} --threads {threads}".split()
+    command = f"-m dadp_bench eval --agent dadp --task {task.name} --threads {threads}".split()
     whole, bare = interleave(
         [partial(_python, *command), bare_physics(pieces, STEPS, threads)], rounds
     )
@@ -77,7 +78,7 @@ def whole_evaluation(task: str, threads: int, rounds: int) -> Iterator[Compariso
     )
 
 
-def training(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
+def training(task: Task, threads: int, rounds: int) -> Iterator[Comparison]:
     with tempfile.TemporaryDirectory() as folder:
         _train(task, "compact", 100 * max(rounds, 5), Path(folder))
         curve = np.genfromtxt(Path(folder) / "policy.csv", delimiter=",", names=True)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 
-from dadp_bench.envs.domains import get_suite
+from dadp_bench.core.task import Task
 from dadp_bench.envs.vector import DomainVectorEnv
 from dadp_bench.experts.measure import outcomes
 from dadp_bench.speed.simulation import SLOTS, STEPS, best_player, random_actions, step_through
@@ -17,14 +17,14 @@ NOISE_MARGIN = 1.1
 """Exactly linear work scatters around tenfold, so the bound on time leaves it this much room."""
 
 
-def _slots(task: str, threads: int, factor: int) -> None:
+def _slots(task: Task, threads: int, factor: int) -> None:
     env = DomainVectorEnv(factor * SLOTS, task, num_threads=threads)
     env.reset(seed=0)
     step_through(env, random_actions(task, STEPS, env.num_envs))
 
 
-def _episodes(task: str, threads: int, factor: int) -> None:
-    outcomes(best_player(task), get_suite(task).splits["IID"], factor, "speed", threads)
+def _episodes(task: Task, threads: int, factor: int) -> None:
+    outcomes(best_player(task), task.training.domains, factor, "speed", threads)
 
 
 def _cost(work: Callable[..., None], *arguments: object) -> tuple[float, float]:
@@ -37,7 +37,7 @@ def _cost(work: Callable[..., None], *arguments: object) -> tuple[float, float]:
     return time.perf_counter() - began, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def growth(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
+def growth(task: Task, threads: int, rounds: int) -> Iterator[Comparison]:
     if sys.platform == "win32":  # It has neither `resource` nor a fork server.
         return
     # A process for each run, forked from a small one: peak memory never goes down.
@@ -45,7 +45,7 @@ def growth(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
     with ProcessPoolExecutor(1, context, max_tasks_per_child=1) as pool:
         for work, count, unit in (
             (_slots, SLOTS, "slots"),
-            (_episodes, len(get_suite(task).splits["IID"]), "episodes"),
+            (_episodes, len(task.training.domains), "episodes"),
         ):
             costs = [
                 pool.submit(_cost, work, task, threads, factor).result()

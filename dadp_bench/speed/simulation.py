@@ -13,13 +13,14 @@ import mujoco
 import numpy as np
 from mujoco.rollout import Rollout
 
-from dadp_bench.envs.domains import get_suite, shared_model
-from dadp_bench.envs.locomotion import Locomotion
-from dadp_bench.envs.registry import SCORED_TASKS, env_id
+from dadp_bench.core.registry import env_id
+from dadp_bench.core.task import Task
+from dadp_bench.envs.mujoco.task import MujocoTask
 from dadp_bench.envs.vector import DomainVectorEnv
 from dadp_bench.plugins import make_agent
 from dadp_bench.protocol.agent import Agent
-from dadp_bench.protocol.episodes import Episode, Start, run_episodes
+from dadp_bench.protocol.episodes import Episode, run_episodes
+from dadp_bench.protocol.starts import Start
 from dadp_bench.speed.timing import Comparison, interleave, per_second
 
 SLOTS = 64
@@ -29,9 +30,13 @@ SINGLE_STEPS = 2000
 RESETS = 2000
 
 
-def random_actions(task: str, *shape: int) -> np.ndarray:
-    size = (*shape, get_suite(task).task.action_size)
+def random_actions(task: Task, *shape: int) -> np.ndarray:
+    size = (*shape, task.action_size)
     return np.random.default_rng(0).uniform(-1, 1, size).astype(np.float32)
+
+
+def _training_id(task: Task) -> str:
+    return env_id(task.name, task.training.name, task.card.version)
 
 
 def step_through(env: Any, actions: np.ndarray) -> None:
@@ -39,16 +44,17 @@ def step_through(env: Any, actions: np.ndarray) -> None:
         env.step(action)
 
 
-def best_player(task: str) -> Agent:
-    return make_agent("expert" if task in SCORED_TASKS else "random", task)
+def best_player(task: Task) -> Agent:
+    return make_agent("expert" if task.has_experts else "random", task)
 
 
 def bare_physics(
     pieces: Sequence[tuple[Episode, int]], steps: int, threads: int
 ) -> Callable[[], object]:
     """One `mujoco.rollout` call that retraces `steps` steps of each episode from a given step."""
-    task = get_suite(pieces[0][0].start.domain.task).task
-    models = [shared_model(episode.start.domain) for episode, _ in pieces]
+    task = pieces[0][0].body.task
+    assert isinstance(task, MujocoTask)
+    models = [task.model(episode.body) for episode, _ in pieces]
     states = np.array([[0.0, *episode.states[at]] for episode, at in pieces])  # Time comes first.
     states, scenes = np.split(states, [1 + models[0].nq + models[0].nv], axis=1)
     actions = np.array([episode.actions[at : at + steps] for episode, at in pieces], np.float64)
@@ -67,12 +73,14 @@ def bare_physics(
     )
 
 
-def against_peers(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
+def against_peers(task: Task, threads: int, rounds: int) -> Iterator[Comparison]:
     """Random actions and automatic resets, for all alike. The peers run the stock body."""
-    stock, runs = get_suite(task).task.stock_id, isinstance(get_suite(task).task, Locomotion)
+    if not (stock := task.stock_id):
+        return
+    runs = ":" not in stock  # It is one of Gymnasium's own, which envpool has too.
     with ExitStack() as stack:
         envs = {
-            "ours": gymnasium.make_vec(env_id(task, "IID"), SLOTS, num_threads=threads),
+            "ours": gymnasium.make_vec(_training_id(task), SLOTS, num_threads=threads),
             "SyncVectorEnv": gymnasium.make_vec(stock, SLOTS, "sync"),
             "AsyncVectorEnv": gymnasium.make_vec(stock, SLOTS, "async"),
         }
@@ -93,16 +101,18 @@ def against_peers(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
         )
 
 
-def against_limit(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
+def against_limit(task: Task, threads: int, rounds: int) -> Iterator[Comparison]:
     """Both sides retrace the same episodes, so they simulate the very same states."""
-    domains = islice(cycle(get_suite(task).splits["IID"]), SLOTS)
+    if not isinstance(task, MujocoTask):
+        return
+    domains = islice(cycle(task.training.domains), SLOTS)
     starts = [Start(domain, index, "speed") for index, domain in enumerate(domains)]
     played = list(run_episodes(best_player(task), starts, threads=threads))
     steps = min(STEPS, median_low(len(episode.actions) for episode in played) - 1)
     episodes = list(islice(cycle(one for one in played if len(one.actions) > steps), SLOTS))
     pieces = [(episode, (len(episode.actions) - steps) // 2) for episode in episodes]
     bodies = [episode.start.domain for episode in episodes]
-    env = DomainVectorEnv(SLOTS, task, domain=bodies, max_episode_steps=2**62, num_threads=threads)
+    env = DomainVectorEnv(SLOTS, task, domain=bodies, max_episode_steps=-1, num_threads=threads)
     env.reset()
     states = np.array([episode.states[at] for episode, at in pieces])
     actions = np.stack([episode.actions[at : at + steps] for episode, at in pieces], axis=1)
@@ -116,9 +126,11 @@ def against_limit(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
     yield Comparison("vector steps/s, retraced", ours, "one mujoco.rollout", limit, at_least=0.85)
 
 
-def single_environment(task: str, threads: int, rounds: int) -> Iterator[Comparison]:
-    suite, actions = get_suite(task), random_actions(task, SINGLE_STEPS)
-    ours, stock = gymnasium.make(env_id(task, "IID")), gymnasium.make(suite.task.stock_id)
+def single_environment(task: Task, threads: int, rounds: int) -> Iterator[Comparison]:
+    if not task.stock_id:
+        return
+    actions = random_actions(task, SINGLE_STEPS)
+    ours, stock = gymnasium.make(_training_id(task)), gymnasium.make(task.stock_id)
 
     def play(env: gymnasium.Env[Any, Any]) -> None:
         env.reset(seed=0)
@@ -130,7 +142,7 @@ def single_environment(task: str, threads: int, rounds: int) -> Iterator[Compari
         for index in range(RESETS):
             ours.reset(options={"domain": index % count})
 
-    domains = len(suite.splits["IID"])
+    domains = len(task.training.domains)
     reset_among(domains)  # A body is compiled on its first use.
     contenders = [partial(play, ours), partial(play, stock)]
     seconds = interleave(
@@ -138,7 +150,7 @@ def single_environment(task: str, threads: int, rounds: int) -> Iterator[Compari
     )
     rates = [per_second(SINGLE_STEPS, own) for own in seconds[:2]]
     changing, plain = ([1e6 * one / RESETS for one in own] for own in seconds[2:])
-    yield Comparison("gym.make steps/s", rates[0], suite.task.stock_id, rates[1], at_least=1)
+    yield Comparison("gym.make steps/s", rates[0], task.stock_id, rates[1], at_least=1)
     yield Comparison(
         "microseconds a reset to another body", changing, "a plain reset", plain, at_most=2
     )

@@ -45,6 +45,11 @@ class Cloning(Model):
             hidden = hidden + block(hidden)
         return self.output(hidden).tanh()
 
+    def step(
+        self, states: Tensor, reward: Tensor, memory: Tensor, noise: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        return self(states), memory
+
 
 def cloning_objective(
     model: Cloning, windows: Windows, inputs: Callable[[Tensor, np.ndarray], Tensor]

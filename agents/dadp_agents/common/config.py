@@ -44,6 +44,8 @@ class Training(Settings):
     """The decay of the running average of weights that replaces them at the end. 0: none."""
     bfloat16: bool = False
     """Mixed precision. Faster only where the processor or GPU computes in bfloat16."""
+    compile: bool = False
+    """Whether to fuse the loss's kernels with `torch.compile`. It pays in long runs on a GPU."""
 
     def length(self, windows: int) -> int:
         return self.updates or math.ceil(self.epochs * windows / self.batch)

@@ -9,6 +9,7 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from dadp_agents.common.config import Backbone, Small
+from dadp_agents.common.history import memorise, recall
 from dadp_agents.common.layers import mlp
 from dadp_agents.common.model import Model
 from dadp_agents.common.windows import Scaling, Windows
@@ -126,6 +127,26 @@ class DecisionModel(Model):
         errors = (predicted - steps.rows[..., -self.sizes[1] :]).square().mean(dim=2)
         real = steps.times >= 0
         return {"loss": (errors * real).sum() / real.sum()}
+
+    @property
+    def state_size(self) -> int:  # type: ignore[override]
+        return 1 + (self.memory - 1) * (sum(self.sizes) + 2)
+
+    def step(
+        self, states: Tensor, reward: Tensor, memory: Tensor, noise: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """The memory holds the last steps' rows, rewards and returns, padded as `Windows` pads them."""
+        kept, reward = self.memory - 1, reward[:, None]
+        steps, past, rewards, returns = memory.split((1, kept * sum(self.sizes), kept, kept), dim=1)
+        rows = recall(past, states, steps == 0, self.sizes[1])
+        rewards = torch.cat((rewards[:, :-1], reward, torch.zeros_like(reward)), dim=1)
+        returns = torch.cat((returns, returns[:, -1:] - reward), dim=1)
+        returns = torch.where(steps == 0, self.target_return * self.policy.return_scale, returns)
+        times = steps.long() + torch.arange(-kept, 1, device=steps.device)
+        action = self.act(Steps(rows, rewards, returns, times))
+        return action, torch.cat(
+            (steps + 1, memorise(rows, action), rewards[:, 1:], returns[:, 1:]), dim=1
+        )
 
     def act(self, steps: Steps) -> Tensor:
         """(B, A) from the last `memory` steps, of which the present has no action or reward yet."""

@@ -1,25 +1,21 @@
-"""The recent past of each slot, kept while acting. It matches the padding of `Windows`."""
+"""The recent past, as a policy's flat state holds it. It matches the padding of `Windows`."""
 
-import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
 
 
-class History:
-    """`rows` is (B, length + 1, S + A): the history, then the present with no action yet."""
+def recall(past: Tensor, observations: Tensor, first: Tensor, action_size: int) -> Tensor:
+    """Rows (B, H + 1, S + A): the history, then the present with no action yet.
 
-    def __init__(
-        self, batch_size: int, length: int, observation_size: int, action_size: int
-    ) -> None:
-        self._size = observation_size
-        self.rows = np.zeros((batch_size, length + 1, observation_size + action_size), np.float32)
+    `past` is (B, H * (S + A)). Where `first` (B, 1) is true, the history repeats the present.
+    """
+    present = F.pad(observations, (0, action_size))[:, None]
+    history = past.unflatten(1, (-1, present.shape[2]))
+    return torch.cat((torch.where(first[:, None], present, history), present), dim=1)
 
-    def observe(self, observations: np.ndarray, first: np.ndarray) -> None:
-        self.rows[:, :-1] = self.rows[:, 1:]
-        self.rows[:, -1, : self._size] = observations
-        self.rows[:, -1, self._size :] = 0
-        self.rows[first] = self.rows[first, -1:]
 
-    def record(self, actions: np.ndarray) -> None:
-        self.rows[:, -1, self._size :] = actions
-
-    def keep(self, kept: np.ndarray) -> None:
-        self.rows = self.rows[kept]
+def memorise(rows: Tensor, actions: Tensor) -> Tensor:
+    """The next step's `past`."""
+    known = rows.flatten(1)[:, rows.shape[2] : -actions.shape[1]]
+    return torch.cat((known, actions), dim=1)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,14 +11,12 @@ from typing import Any
 
 import numpy as np
 import torch
-from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from dadp_agents.common.config import Training
 from dadp_agents.common.gradients import Gradients, Losses, RecordedGradients
 from dadp_agents.common.soap import Soap
-from dadp_bench import InputError, atomic_path, progress_bar
+from dadp_bench import InputError, atomic_path, progress_bar, read_arrays, write_arrays
 
 BLOCK = 100
 """Updates between log lines. Generators are reseeded at each block, so a resumed run is exact."""
@@ -55,7 +54,8 @@ class Trainer:
             if objective.training.optimiser == "soap"
             else torch.optim.AdamW(self._weights, weight_decay=decay, fused=True)
         )
-        self._gradients: Losses = Gradients(objective.losses, self._weights, objective.training)
+        losses = torch.compile(objective.losses) if objective.training.compile else objective.losses
+        self._gradients: Losses = Gradients(losses, self._weights, objective.training)
         self._total = objective.training.length(objective.windows)
         self._curve: list[dict[str, float]] = []
         if self._state_path.exists():
@@ -118,29 +118,27 @@ class Trainer:
         return {"update": updates.stop, "seconds": seconds, "fetch_seconds": fetch_seconds} | means
 
     def _save(self) -> None:
-        tensors: dict[str, Tensor] = {}
+        arrays: dict[str, np.ndarray] = {}
         for index, (weight, average) in enumerate(zip(self._weights, self._averages, strict=True)):
             parts = {"weight": weight, "average": average} | self._optimiser.state[weight]
-            tensors |= {f"{index}/{name}": part.detach().cpu() for name, part in parts.items()}
-        with atomic_path(self._state_path) as temporary:
-            save_file(tensors, temporary, metadata={"curve": json.dumps(self._curve)})
+            arrays |= {f"{index}/{name}": part.numpy(force=True) for name, part in parts.items()}
+        write_arrays(self._state_path, arrays, {"curve": json.dumps(self._curve)})
         with atomic_path(self._curve_path) as temporary:
             table = [list(line.values()) for line in self._curve]
             np.savetxt(temporary, table, "%.8g", ",", header=",".join(self._curve[0]), comments="")
 
     @torch.no_grad()
     def _restore(self) -> None:
-        try:
-            with safe_open(self._state_path, "pt") as saved:
-                self._curve = json.loads(saved.metadata()["curve"])
-                moments: dict[int, dict[str, Tensor]] = {}
-                for index, weight in enumerate(self._weights):
-                    weight.copy_(saved.get_tensor(f"{index}/weight"))
-                    self._averages[index].copy_(saved.get_tensor(f"{index}/average"))
-                for key in list(saved.keys()):
-                    place, name = key.split("/")
-                    if name not in ("weight", "average"):
-                        moments.setdefault(int(place), {})[name] = saved.get_tensor(key).clone()
-        except SafetensorError:
-            raise InputError(f"{self._state_path} is damaged. Delete it to start again.") from None
+        if (saved := read_arrays(self._state_path)) is None:
+            print(f"{self._state_path} is damaged, so that stage starts again.", file=sys.stderr)
+            return
+        arrays, metadata = saved
+        self._curve = json.loads(metadata["curve"])
+        moments: dict[int, dict[str, Tensor]] = {}
+        for key, array in arrays.items():
+            place, name = key.split("/")
+            moments.setdefault(int(place), {})[name] = torch.tensor(array)
+        for index, weight in enumerate(self._weights):
+            weight.copy_(moments[index].pop("weight"))
+            self._averages[index].copy_(moments[index].pop("average"))
         self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})

@@ -1,7 +1,8 @@
 """What training and loading have in common for every reference agent."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -22,7 +23,6 @@ from dadp_bench import (
     UnsupportedTaskError,
     exclusive,
     load_checkpoint,
-    load_dataset,
     load_preset,
     parse_settings,
     save_checkpoint,
@@ -43,24 +43,24 @@ class Method(Generic[ConfigT, ModelT]):
     """The stages of training. Each is fitted before the next is asked for."""
 
     def preset(self, name: str, task: str, overrides: Any) -> ConfigT:
-        return load_preset(self.config, self.folder / "presets.yaml", name, task, overrides)
+        return load_preset(
+            self.config, self.folder / "presets.yaml", name, task, _one_length(overrides)
+        )
 
-    def train(self, request: TrainRequest) -> None:
-        task, out = request.task, request.out
-        config = self.preset(request.preset, task.name, request.overrides)
-        device = checked_device(request.device)
-        identity = {
-            "agent": self.name,
-            "task": task.name,
-            "train_seed": request.seed,
-            "preset": request.preset.strip().lower(),
-            "dataset": request.dataset,
-            "config": config.model_dump(),
-        }
+    def __call__(self, request: TrainRequest) -> None:
+        """Train, or resume training. A finished run is left as it is."""
+        config = self.preset(request.preset, request.task.name, request.overrides)
+        device, out = checked_device(request.device), request.out
         with exclusive(out):
+            data, task, record = request.load()
             history, clean = getattr(config, "history", 0), getattr(config, "clean_actions", False)
-            windows = Windows(load_dataset(request.dataset, task=task.name), history, device, clean)
-            claim_folder(out, identity | {"data": windows.digest()})
+            windows = Windows(data, history, device, clean, task)
+            del data  # `windows` has its own copy.
+            identity = {"agent": self.name, "preset": request.preset.strip().lower(), **record}
+            claim_folder(out, identity | {"data": windows.digest()}, config)
+            with suppress(InputError):
+                load_checkpoint(out, self.name, task.name)
+                return
             torch.manual_seed(request.seed)
             model = self.build(config, task, windows.scaling).to(device)
             seconds, began = 0.0, time.perf_counter()
@@ -69,9 +69,11 @@ class Method(Generic[ConfigT, ModelT]):
                 trainer = Trainer(objective, out, request.seed)
                 trainer.fit()
                 seconds, began = seconds + trainer.seconds, time.perf_counter()
-            manifest = Manifest.model_validate(identity | {"train_seconds": round(seconds, 1)})
+            manifest = Manifest(
+                **identity, config=config.model_dump(), train_seconds=round(seconds, 1)
+            )
             weights = {name: value.cpu().numpy() for name, value in model.state_dict().items()}
-            save_checkpoint(out, manifest, weights)
+            save_checkpoint(out, manifest, weights, float16=True)
 
     def load(
         self, task: TaskInfo, checkpoint: Path | None, device: str
@@ -84,6 +86,7 @@ class Method(Generic[ConfigT, ModelT]):
                 "`dadp-bench train`, and give it with --checkpoint."
             )
         manifest, weights = load_checkpoint(folder, self.name, task.name)
+        task = task.with_shifts(manifest.shifts)
         config = parse_settings(self.config, manifest.config, f"the checkpoint {folder}")
         try:
             model = self.build(config, task, Scaling(*(weights[name] for name in Scaling._fields)))
@@ -92,4 +95,14 @@ class Method(Generic[ConfigT, ModelT]):
             raise InputError(
                 f"The weights in {folder} do not fit its settings. Restore its checkpoint.json."
             ) from None
-        return model.to(checked_device(device)), manifest.model_dump(exclude={"format"})
+        return model.to(checked_device(device)), manifest.describe()
+
+
+def _one_length(overrides: Any) -> Any:
+    """A training's length is `updates` or `epochs`. The one that the user sets replaces the other."""
+    if not isinstance(overrides, Mapping):
+        return overrides
+    own = {str(key).strip().lower(): _one_length(value) for key, value in overrides.items()}
+    if "epochs" in own and "updates" in own:
+        raise InputError("Set either `epochs` or `updates` of a training, not both.")
+    return own | ({"updates": None} if "epochs" in own else {})

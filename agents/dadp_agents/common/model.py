@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from dadp_agents.common.windows import Scaling
+from dadp_bench import Policy, PolicyAgent
 
 
 class Model(nn.Module):
@@ -15,6 +16,7 @@ class Model(nn.Module):
     mean: Tensor
     scale: Tensor
     change_scale: Tensor
+    state_size = noise_size = 0
 
     def __init__(self, action_size: int, scaling: Scaling) -> None:
         super().__init__()
@@ -22,25 +24,41 @@ class Model(nn.Module):
         for name, value in scaling._asdict().items():
             self.register_buffer(name, torch.tensor(value))
 
+    def step(
+        self, states: Tensor, reward: Tensor, memory: Tensor, noise: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Actions and the next memory, from standardised observations: see `dadp_bench.Policy`."""
+        raise NotImplementedError
+
+    def standardised(self, observations: Tensor) -> Tensor:
+        return (observations - self.mean) / self.scale
+
 
 ModelT = TypeVar("ModelT", bound=Model)
 
 
-class ModelAgent(Generic[ModelT]):
+class Step(nn.Module):
+    """A model's `step` as a module's `forward`, which is what acts and what is exported."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(
+        self, obs: Tensor, reward: Tensor, state: Tensor, noise: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        return self.model.step(self.model.standardised(obs), reward, state, noise)
+
+
+class ModelAgent(PolicyAgent, Generic[ModelT]):
     def __init__(self, model: ModelT, settings: dict[str, Any]) -> None:
-        self.model, self._settings = model.eval(), settings
-        self._device = model.mean.device
-        self._mean, self._scale = model.mean.cpu().numpy(), model.scale.cpu().numpy()
-
-    def describe(self) -> dict[str, Any]:
-        return self._settings
-
-    def _standardised(self, observations: np.ndarray) -> np.ndarray:
-        return (observations - self._mean) / self._scale
+        self.model = model
+        policy = Policy(Step(model).eval(), model.state_size, model.noise_size, settings)
+        super().__init__(policy, settings.get("agent"))
 
     def _rows(self, observations: np.ndarray, actions: np.ndarray) -> Tensor:
-        rows = np.concatenate((self._standardised(observations), actions), axis=2, dtype=np.float32)
-        return self._tensor(rows)
+        states = self.model.standardised(self._tensor(observations))
+        return torch.cat((states, self._tensor(actions)), dim=2)
 
     def _tensor(self, array: np.ndarray) -> Tensor:
-        return torch.from_numpy(array).to(self._device)
+        return torch.as_tensor(array, dtype=torch.float32, device=self.model.mean.device)

@@ -4,22 +4,17 @@ import json
 from pathlib import Path
 from typing import Any
 
-from dadp_bench import InputError, atomic_path
+from pydantic import ValidationError
+
+from dadp_bench import InputError, Settings, atomic_path
 
 RUN_FILE = "run.json"
 RESULT_FILES = ("checkpoint.json", "weights.safetensors")
 
 
-def _agrees(earlier: Any, now: Any) -> bool:
-    """A switch that was added after a run began counts as off in that run."""
-    if isinstance(earlier, dict) and isinstance(now, dict):
-        return all(_agrees(earlier.get(key, False), now.get(key)) for key in earlier | now)
-    return earlier == now
-
-
-def claim_folder(folder: Path, identity: dict[str, Any]) -> None:
+def claim_folder(folder: Path, identity: dict[str, Any], config: Settings) -> None:
     """Mark `folder` as this run's, or refuse if it holds another, which would be lost."""
-    path = folder / RUN_FILE
+    path, identity = folder / RUN_FILE, identity | {"config": config.model_dump()}
     if not path.exists():
         if any((folder / name).exists() for name in RESULT_FILES):
             raise InputError(f"{folder} already holds a checkpoint. Choose another --out.")
@@ -28,11 +23,10 @@ def claim_folder(folder: Path, identity: dict[str, Any]) -> None:
         return
     try:
         earlier = dict(json.loads(path.read_bytes()))
-    except (ValueError, TypeError):
+        earlier["config"] = type(config).model_validate(earlier.get("config")).model_dump()
+    except (ValidationError, ValueError, TypeError):
         earlier = {}
-    if differences := [
-        key for key, value in identity.items() if not _agrees(earlier.get(key), value)
-    ]:
+    if differences := [key for key in identity | earlier if earlier.get(key) != identity.get(key)]:
         raise InputError(
             f"{folder} holds a run with another {' and '.join(differences)} (see its {RUN_FILE}). "
             "Repeat that run's command to resume it, or choose another --out."

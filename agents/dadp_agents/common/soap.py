@@ -80,8 +80,8 @@ def _renew_bases(state: dict[str, Tensor]) -> None:
     turns = []
     for side in SIDES:
         # The loop reports a loss that is not finite. The eigensolver must not fail on it first.
-        basis = torch.linalg.eigh(state[side].nan_to_num().double()).eigenvectors
-        basis = basis.float().contiguous()
+        basis = torch.linalg.eigh(state[side].cpu().nan_to_num().double()).eigenvectors
+        basis = basis.float().contiguous().to(state[side].device)  # Not every device has float64.
         turns.append(basis.T @ state[f"{side}_basis"])
         state[f"{side}_basis"] = basis
     left, right = turns

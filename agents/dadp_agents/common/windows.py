@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from dadp_bench import FlatDataset, InputError
+from dadp_bench import FlatDataset, InputError, TaskInfo
 
 STATISTICS_ROWS = 500_000
 
@@ -40,10 +40,15 @@ class Windows:
     """
 
     def __init__(
-        self, data: FlatDataset, history: int, device: torch.device, clean_actions: bool = False
+        self,
+        data: FlatDataset,
+        history: int,
+        device: torch.device,
+        clean_actions: bool = False,
+        task: TaskInfo | None = None,
     ) -> None:
         """With `clean_actions`, `lesson` gives the expert's actions in place of executed ones."""
-        self.history, self.device = history, device
+        self.history, self.device, self.task = history, device, task
         self.lengths = np.diff(data.boundaries)
         if self.lengths.max() < 2:
             raise InputError(f"{data.id} has no episode of two steps or more.")

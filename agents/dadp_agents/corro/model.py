@@ -9,6 +9,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from dadp_agents.common.history import memorise, recall
 from dadp_agents.common.layers import mlp
 from dadp_agents.common.model import Model
 from dadp_agents.common.windows import Scaling
@@ -28,6 +29,28 @@ class Corro(Model):
         self.encoder = mlp(2 * state + action_size + 1, narrow, narrow, code)
         self.score = nn.Linear(code, 1, bias=False)
         self.actor = mlp(state + code, wide, wide, 2 * action_size)
+        self._parts = (
+            1,
+            sum(self.sizes),
+            code,
+            1,
+        )  # steps, the last row, z, the softmax's denominator
+        self.state_size = sum(self._parts)
+
+    def step(
+        self, states: Tensor, reward: Tensor, memory: Tensor, noise: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """z pools every transition of the current episode, and is 0 at its first step."""
+        steps, past, z, log_total = memory.split(self._parts, dim=1)
+        rows = recall(past, states, steps == 0, self.sizes[1])
+        code = self.encode(self.transitions(rows[:, 0], reward, states))
+        score = self.score(code)
+        log_total = torch.where(
+            steps <= 1, score, torch.cat((log_total, score), 1).logsumexp(1, True)
+        )
+        z = z.lerp(code, (score - log_total).exp()).masked_fill(steps == 0, 0)
+        action = self.mean_action(torch.cat((states, z), dim=1))
+        return action, torch.cat((steps + 1, memorise(rows, action), z, log_total), dim=1)
 
     def transitions(self, rows: Tensor, rewards: Tensor, reached: Tensor) -> Tensor:
         """From rows (..., S + A), their rewards (...) and the states that they led to (..., S)."""

@@ -23,6 +23,15 @@ class EncoderConfig(Backbone):
     train_ratio: Annotated[float, Field(gt=0, le=1)] = 0.8
     """The share of each domain's episodes that the encoder trains on."""
 
+    def without_effect(self) -> dict[str, str]:
+        unread: dict[str, str] = {}
+        if self.backbone == "pool":
+            unread |= dict.fromkeys(("depth", "heads", "dropout"), "the backbone is pool")
+        if self.supervised:
+            names = "lag", "forward_weight", "inverse_weight", "predicts"
+            unread |= dict.fromkeys(names, "the encoder is supervised")
+        return unread
+
 
 class PolicyConfig(Backbone):
     backbone: Annotated[Literal["dit", "mlp"], AnyCase]
@@ -54,6 +63,16 @@ class PolicyConfig(Backbone):
     """mlp: the size of the pooled history."""
     history_kept: Small = 16
     """mlp: transitions of the history that each training window keeps."""
+
+    def without_effect(self) -> dict[str, str]:
+        pool = "history_width", "history_kept"
+        if self.backbone == "dit":
+            names = "head_width", "ignores_history", "history_code", *pool
+            return dict.fromkeys(names, "the backbone is dit")
+        unread = dict.fromkeys(("heads", "dropout"), "the backbone is mlp")
+        return unread | dict.fromkeys(
+            pool if self.ignores_history else (), "the history is ignored"
+        )
 
 
 class Config(Settings):

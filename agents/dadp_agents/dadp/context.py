@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
+from torch import Tensor
 
 from dadp_agents.dadp.agent import METHOD, DadpAgent
-from dadp_agents.dadp.model import Dadp
+from dadp_agents.dadp.algorithm import Dadp
 from dadp_bench import ContextAgent, TaskInfo
 
 
@@ -22,28 +24,42 @@ class PromptedAgent(DadpAgent, ContextAgent):
 
     def reset(self, batch_size: int, seed: int) -> None:
         super().reset(batch_size, seed)
-        self._prompts = self._history.rows[:, :-1].copy()
-        self._episodes, self._steps = np.zeros((2, batch_size), np.int64)
-        self._rng = np.random.default_rng(seed)
+        self._prompts = self._tensor(
+            np.zeros((batch_size, self.context_length, sum(self.model.sizes)))
+        )
+        self._episodes = np.zeros(batch_size, np.int64)
+        self._clips = np.random.default_rng([seed, 1])
 
     def change_body(self, slot: int) -> None:
         self._episodes[slot] = 0
 
     def keep_slots(self, kept: np.ndarray) -> None:
         super().keep_slots(kept)
-        self._prompts = self._prompts[kept]
-        self._episodes, self._steps = self._episodes[kept], self._steps[kept]
+        self._prompts, self._episodes = (
+            self._prompts[self._tensor(kept).bool()],
+            self._episodes[kept],
+        )
 
-    def _context(self, first: np.ndarray) -> np.ndarray:
-        recent = self._history.rows[:, :-1]
-        self._episodes += first
-        self._steps = np.where(first, 0, self._steps + 1)
-        full_clips = self._steps - self.context_length + 1
+    @torch.no_grad()
+    def step(
+        self, obs: np.ndarray, reward: np.ndarray, state: np.ndarray, noise: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        steps = state[:, 0]
+        self._episodes += steps == 0
+        full_clips = steps - self.context_length + 1
         # Reservoir sampling: each full clip of the first episode is equally likely to stay.
-        drawn = (self._episodes == 1) & (self._rng.random(len(first)) * full_clips < 1)
-        self._prompts[drawn] = recent[drawn]
+        drawn = (self._episodes == 1) & (self._clips.random(len(steps)) * full_clips < 1)
         prompted = (self._episodes > 1) & (self._persistent | (full_clips < 1))
-        return np.where(prompted[:, None, None], self._prompts, recent)
+
+        def context_of(recent: Tensor) -> Tensor:
+            self._prompts = recent.where(self._tensor(drawn).bool()[:, None, None], self._prompts)
+            return self._prompts.where(self._tensor(prompted).bool()[:, None, None], recent)
+
+        states = self.model.standardised(self._tensor(obs))
+        action, memory = self.model.step(
+            states, self._tensor(reward), self._tensor(state), self._tensor(noise), context_of
+        )
+        return action.cpu().numpy(), memory.cpu().numpy()
 
 
 def persistent(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> DadpAgent:

@@ -78,7 +78,7 @@ class Dit(nn.Module):
         time = self.time(sinusoids(t, 64, 200, 1))
         if self.condition:
             known, time = known[:, : -time.shape[1]], time + known[:, -time.shape[1] :]
-        window = torch.cat((known, x), dim=1).view(len(x), -1, sum(self._sizes))  # Inpainting.
+        window = torch.cat((known, x), dim=1).view(x.shape[0], -1, sum(self._sizes))  # Inpainting.
         tokens = self.embedding(window) + self.positions
         time = F.silu(time)[:, None]
         for block in self.blocks:
@@ -113,7 +113,7 @@ class MlpDenoiser(nn.Module):
 
     def prepare(self, rows: Tensor, z: Tensor | None = None) -> Tensor:
         present = rows[:, -1, : self._sizes[0]]
-        code = self.history(rows) if self.history else rows.new_zeros(len(rows), self._code)
+        code = self.history(rows) if self.history else rows.new_zeros(rows.shape[0], self._code)
         if self.condition is not None:
             code = code + self.condition(z)
         code = F.layer_norm(code, code.shape[1:])

@@ -14,13 +14,13 @@ from dadp_bench import InputError
 
 
 def supervised_objective(encoder: nn.Module, config: EncoderConfig, windows: Windows) -> Objective:
-    """From z, a linear head names the body and a two-layer one gives its log parameters."""
-    if windows.domain_parameters is None:
+    """From z, a linear head names the body and a two-layer one gives its parameters."""
+    if windows.domain_parameters is None or windows.task is None:
         raise InputError(
             "A supervised encoder needs each body's parameters. Use a dataset from "
-            "`dadp-bench datasets build`."
+            "`dadp-bench datasets build`, without ranges or changes."
         )
-    logs = np.log([list(body.values()) for body in windows.domain_parameters])
+    logs = windows.task.features(windows.domain_parameters)
     goals = windows.tensor(((logs - logs.mean(0)) / (logs.std(0) + 1e-6)).astype(np.float32))
     classifier = nn.Linear(windows.row_size, len(goals))
     regressor = mlp(windows.row_size, config.head_width, goals.shape[1])

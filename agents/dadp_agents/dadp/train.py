@@ -1,4 +1,4 @@
-"""Training DADP: the encoder first, then the policy on its frozen representations."""
+"""The batches for Algorithm 1: for the encoder first, then for the policy on its frozen z."""
 
 from collections.abc import Iterator
 
@@ -6,16 +6,43 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from dadp_agents.common.lag import LaggedPairs
 from dadp_agents.common.loop import Objective
 from dadp_agents.common.sampler import Sampler
 from dadp_agents.common.windows import Windows
-from dadp_agents.dadp.encoder import LaggedPrediction, encoder_objective
-from dadp_agents.dadp.memory import remember
-from dadp_agents.dadp.model import Dadp
+from dadp_agents.dadp.algorithm import Dadp, LaggedPrediction, averaged
+from dadp_agents.dadp.config import EncoderConfig
 from dadp_agents.dadp.supervised import supervised_objective
 from dadp_bench import progress_bar
 
-ENCODING_BATCH = 256
+ENCODING_BATCH = {"cpu": 256, "cuda": 4096}
+
+
+def encoder_objective(
+    prediction: LaggedPrediction, config: EncoderConfig, windows: Windows
+) -> Objective:
+    pairs = LaggedPairs(windows, config.lag, config.train_ratio)
+
+    def fetch(rng: np.random.Generator) -> tuple[Tensor, Tensor]:
+        contexts, transitions = pairs.draw(
+            config.training.batch, rng, config.training.opening_share
+        )
+        return windows.take(contexts, windows.history, 0), windows.take(transitions, 0, 2)
+
+    count, losses = len(pairs.anchors), prediction.losses
+    return Objective("encoder", prediction, config.training, count, fetch, losses, recordable=True)
+
+
+def remember(table: Tensor, steps: np.ndarray, span: float) -> None:
+    """Replace each z of `table` (N, Z), whole episodes in turn, by the average that acting takes."""
+    starts = np.flatnonzero(steps == 0)
+    ends = torch.tensor(np.append(starts[1:], len(steps)), device=table.device)
+    rows = torch.tensor(starts, device=table.device)
+    mean, taken = torch.zeros_like(table[rows]).float(), torch.zeros((), device=table.device)
+    while len(rows):
+        mean = averaged(mean, table[rows].float(), taken, span)
+        table[rows], going = mean.to(table.dtype), rows + 1 < ends
+        rows, ends, mean, taken = rows[going] + 1, ends[going], mean[going], taken + 1
 
 
 def policy_objective(model: Dadp, windows: Windows, progress: bool = True) -> Objective:
@@ -33,8 +60,9 @@ def policy_objective(model: Dadp, windows: Windows, progress: bool = True) -> Ob
             len(anchors), windows.row_size, dtype=torch.float16, device=windows.device
         )
         with progress_bar(len(anchors), "encoding", "window", show=progress) as bar:
-            for at in range(0, len(anchors), ENCODING_BATCH):
-                chosen = anchors[at : at + ENCODING_BATCH]
+            batch = ENCODING_BATCH.get(windows.device.type, ENCODING_BATCH["cpu"])
+            for at in range(0, len(anchors), batch):
+                chosen = anchors[at : at + batch]
                 table[at : at + len(chosen)] = encode(chosen)
                 bar.update(len(chosen))
         if config.policy.memory:

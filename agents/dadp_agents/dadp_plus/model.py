@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from dadp_agents.bc.model import Network
 from dadp_agents.common.config import AnyCase, Weight
+from dadp_agents.common.history import memorise, recall
 from dadp_agents.common.layers import mlp
 from dadp_agents.common.model import Model
 from dadp_agents.common.windows import Scaling
@@ -72,6 +73,20 @@ class DadpPlus(Model):
         self.dynamics = Dynamics(config.dynamics, sum(self.sizes), parameters, self.change_scale)
         self.register_buffer("candidates", torch.zeros(1, parameters))
         self.register_load_state_dict_pre_hook(_make_room_for_candidates)
+
+    @property
+    def state_size(self) -> int:  # type: ignore[override]
+        return 1 + sum(self.sizes) + len(self.candidates)
+
+    def step(
+        self, states: Tensor, reward: Tensor, memory: Tensor, noise: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Every episode starts with all the training bodies equally likely."""
+        steps, past, evidence = memory.split((1, sum(self.sizes), len(self.candidates)), dim=1)
+        rows = recall(past, states, steps == 0, self.sizes[1])
+        evidence = self.weigh(evidence, rows).masked_fill(steps == 0, 0)
+        action = self.act(states, evidence)
+        return action, torch.cat((steps + 1, memorise(rows, action), evidence), dim=1)
 
     def weigh(self, evidence: Tensor, transitions: Tensor) -> Tensor:
         """The log-odds (B, K) of the candidates, after one more transition (B, 2, S + A)."""

@@ -7,10 +7,10 @@ import numpy as np
 from torch import Tensor
 
 from dadp_agents.common.decision import Steps
-from dadp_agents.common.decision_agent import DecisionAgent
 from dadp_agents.common.lag import LaggedPairs
 from dadp_agents.common.loop import Objective
 from dadp_agents.common.method import Method
+from dadp_agents.common.model import ModelAgent
 from dadp_agents.common.sampler import Sampler
 from dadp_agents.common.windows import Windows
 from dadp_agents.meta_dt.model import Config, MetaDt, WorldModel
@@ -44,5 +44,5 @@ def objectives(model: MetaDt, windows: Windows) -> Iterator[Objective]:
 METHOD = Method[Config, MetaDt]("meta-dt", Path(__file__).parent, Config, MetaDt, objectives)
 
 
-def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> DecisionAgent:
-    return DecisionAgent(*METHOD.load(task, checkpoint, device))
+def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> ModelAgent[MetaDt]:
+    return ModelAgent(*METHOD.load(task, checkpoint, device))

@@ -21,30 +21,36 @@ class Oracle(Cloning):
 
     def __init__(self, config: Network, task: TaskInfo, scaling: Scaling) -> None:
         super().__init__(config, task.action_space.shape[0], scaling, len(task.parameters))
-        self._names = task.parameters
-        self.register_buffer("body_mean", torch.zeros(len(self._names)))
-        self.register_buffer("body_gain", torch.ones(len(self._names)))
+        self._task, self.state_size = task, len(task.parameters)
+        self.register_buffer("body_mean", torch.zeros(self.state_size))
+        self.register_buffer("body_gain", torch.ones(self.state_size))
 
     def bodies(self, parameters: Sequence[Mapping[str, float]]) -> Tensor:
-        """(N, P): standardised logarithms."""
-        values = [[body[name] for name in self._names] for body in parameters]
-        return (self.body_mean.new_tensor(values).log() - self.body_mean) * self.body_gain
+        """(N, P): standardised features."""
+        features = self.body_mean.new_tensor(self._task.features(parameters).astype(np.float32))
+        return (features - self.body_mean) * self.body_gain
 
     def standardise(self, training_bodies: Sequence[Mapping[str, float]]) -> None:
         """A parameter that never varies in training is hidden: its effect is unknown."""
-        logarithms = self.bodies(training_bodies)
-        spread = logarithms.std(dim=0, correction=0)
-        self.body_mean[:] = logarithms.mean(dim=0).half()
+        features = self.bodies(training_bodies)
+        spread = features.std(dim=0, correction=0)
+        self.body_mean[:] = features.mean(dim=0).half()
         self.body_gain[:] = torch.where(spread > 1e-4, 1 / spread, 0).half()
+
+    def step(
+        self, states: Tensor, reward: Tensor, memory: Tensor, noise: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Its memory is the body, which `OracleAgent` writes there."""
+        return self(torch.cat((states, memory), dim=1)), memory
 
 
 def objectives(model: Oracle, windows: Windows) -> Iterator[Objective]:
     if windows.domain_parameters is None:
         raise InputError(
             "This agent trains on each body's parameters, which this dataset does not hold. "
-            "Use one from `dadp-bench datasets build`."
+            "Use one from `dadp-bench datasets build`, without ranges or changes."
         )
-    model.standardise(windows.domain_parameters)
+    model.standardise([windows.domain_parameters[seen] for seen in np.unique(windows.domains)])
     bodies = model.bodies(windows.domain_parameters)  # (domains, P)
 
     def inputs(observations: Tensor, anchors: np.ndarray) -> Tensor:
@@ -57,19 +63,11 @@ METHOD = Method[Config, Oracle]("oracle", Path(__file__).parent, Config, Oracle,
 
 
 class OracleAgent(ModelAgent[Oracle], PrivilegedAgent):
-    def reset(self, batch_size: int, seed: int) -> None:
-        self._bodies = torch.zeros(batch_size, len(self.model.body_mean), device=self._device)
-
     def reveal_body(self, slot: int, parameters: dict[str, float]) -> None:
-        self._bodies[slot] = self.model.bodies([parameters])[0]
+        self.state[slot] = self.model.bodies([parameters])[0].cpu().numpy()
 
-    def keep_slots(self, kept: np.ndarray) -> None:
-        self._bodies = self._bodies[self._tensor(kept)]
-
-    @torch.inference_mode()
     def act(self, obs: np.ndarray, reward: np.ndarray, first: np.ndarray) -> np.ndarray:
-        inputs = torch.cat((self._tensor(self._standardised(obs)), self._bodies), dim=1)
-        return self.model(inputs).cpu().numpy()
+        return super().act(obs, reward, np.zeros_like(first))  # The body must not be cleared.
 
 
 def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> OracleAgent:

@@ -8,10 +8,10 @@ from torch import Tensor
 
 from dadp_agents.common.config import Small
 from dadp_agents.common.decision import DecisionConfig, DecisionModel, Steps, Tokens
-from dadp_agents.common.decision_agent import DecisionAgent
 from dadp_agents.common.lag import LaggedPairs
 from dadp_agents.common.loop import Objective
 from dadp_agents.common.method import Method
+from dadp_agents.common.model import ModelAgent
 from dadp_agents.common.windows import Scaling, Windows
 from dadp_bench import Settings, TaskInfo
 
@@ -60,5 +60,7 @@ def objectives(model: PromptDt, windows: Windows) -> Iterator[Objective]:
 METHOD = Method[Config, PromptDt]("prompt-dt", Path(__file__).parent, Config, PromptDt, objectives)
 
 
-def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> DecisionAgent:
-    return DecisionAgent(*METHOD.load(task, checkpoint, device))
+def load(
+    task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu"
+) -> ModelAgent[PromptDt]:
+    return ModelAgent(*METHOD.load(task, checkpoint, device))

@@ -1,0 +1,107 @@
+"""Bodies, and the splits that group them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from dadp_bench.core.parameter import ACTION_DELAY, Value
+
+if TYPE_CHECKING:
+    from dadp_bench.core.task import Task
+
+CUSTOM = "Custom"
+"""The split of the bodies that a user lists."""
+UNLISTED = -1
+"""The index of a body that is in no list."""
+
+Role = Literal["train", "tune", "test"]
+Values = tuple[tuple[str, Value], ...]
+
+
+@dataclass(frozen=True)
+class Domain:
+    """One body of a task, with the changes that it goes through in an episode."""
+
+    task: "Task"
+    split: str
+    index: int
+    values: Values
+    changes: tuple[tuple[int, Values], ...] = ()
+    """In order: a number of steps, and the values that hold once as many have been taken."""
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """At the episode's start."""
+        return dict(self.values)
+
+    @property
+    def name(self) -> str:
+        return f"{self.split}-{self.index}"
+
+    @property
+    def settings(self) -> Values:
+        """Every value that a parameter takes, at the start or in a change."""
+        return sum((values for _, values in self.changes), self.values)
+
+    @cached_property
+    def row(self) -> np.ndarray:
+        """The value of every parameter that the task knows, in its order."""
+        values = self.parameters
+        return np.array([values.get(name, one.nominal) for name, one in self.task.known.items()])
+
+    @cached_property
+    def has_ranges(self) -> bool:
+        return any(isinstance(value, tuple) for _, value in self.settings)
+
+    @cached_property
+    def longest_delay(self) -> int:
+        delays = [value for name, value in self.settings if name == ACTION_DELAY.name]
+        return int(max(map(np.max, delays), default=0))
+
+    @property
+    def unsound(self) -> str:
+        """Why this body cannot be simulated faithfully, or nothing."""
+        causes = (self.task.known[name].unsound(value) for name, value in self.settings)
+        return next(filter(None, causes), "")
+
+    def drawn(self, rng: np.random.Generator) -> "Domain":
+        """With a draw in place of each range."""
+
+        def draw(values: Values) -> Values:
+            return tuple(
+                (name, self.task.known[name].between(value, rng.random()))
+                if isinstance(value, tuple)
+                else (name, value)
+                for name, value in values
+            )
+
+        values = draw(self.values)
+        return replace(self, values=values, changes=tuple((at, draw(v)) for at, v in self.changes))
+
+    def after(self, steps: int) -> "Domain":
+        """The body as it is once `steps` steps have been taken, with no change to come."""
+        if not self.changes:
+            return self
+        values = dict(sum((values for at, values in self.changes if at <= steps), self.values))
+        return replace(self, values=tuple(values.items()), changes=())
+
+    def to_dict(self) -> dict[str, Any]:
+        """As a user writes it, in JSON's types."""
+
+        def plain(values: Values) -> dict[str, Any]:
+            return {name: list(one) if isinstance(one, tuple) else one for name, one in values}
+
+        changes = {str(at): plain(values) for at, values in self.changes}
+        return plain(self.values) | ({"changes": changes} if changes else {})
+
+
+@dataclass(frozen=True)
+class Split:
+    name: str
+    role: Role
+    domains: tuple[Domain, ...]
+    """Without any, each episode draws a body from the training ranges, and none is scored."""
+    subsets: tuple[tuple[str, int], ...] = ()
+    """Labels for its first so many bodies, which tables also score on their own."""

@@ -1,0 +1,50 @@
+"""Each scored body's random and expert return: the 0 and the 100 of the normalised score."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import yaml
+
+from dadp_bench.errors import InputError
+from dadp_bench.settings import Count, Settings, parse_settings
+from dadp_bench.user_files import read_yaml
+
+
+class Reference(NamedTuple):
+    random: float
+    expert: float
+    expert_std: float
+    """Between episodes."""
+    expert_survival: float
+    """Percent of the expert's episodes that reach the horizon."""
+
+    def normalized(self, episode_return: float) -> float:
+        return 100 * (episode_return - self.random) / (self.expert - self.random)
+
+
+class _File(Settings):
+    episodes: Count
+    splits: dict[str, list[Reference]]
+
+
+def weak_experts(references: Mapping[str, list[Reference]]) -> list[str]:
+    """The bodies whose expert does not beat random actions, and so cannot set a scale."""
+    rows = ((f"{name}-{at}", row) for name, own in references.items() for at, row in enumerate(own))
+    return [body for body, row in rows if row.expert <= row.random]
+
+
+def read_references(path: Path, counts: Mapping[str, int]) -> dict[str, list[Reference]]:
+    references = parse_settings(_File, read_yaml(path), str(path)).splits
+    if {name: len(rows) for name, rows in references.items()} != counts:
+        raise InputError(f"{path} is for other splits than the task's. Train its experts again.")
+    if weak := weak_experts(references):
+        raise InputError(f"In {path}, the expert of {weak[0]} does not beat random actions.")
+    return references
+
+
+def references_yaml(references: Mapping[str, list[Reference]], episodes: int) -> str:
+    splits = {split: [row._asdict() for row in rows] for split, rows in references.items()}
+    content = {"episodes": episodes, "splits": splits}
+    header = "# Written by `dadp-bench experts train`. Expert actions are deterministic.\n"
+    return header + yaml.safe_dump(content, default_flow_style=None, sort_keys=False, width=100)

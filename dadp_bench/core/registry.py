@@ -1,0 +1,197 @@
+"""Finding tasks and suites. A task's code is imported only when the task is first used."""
+
+import functools
+import importlib.util
+import re
+import warnings
+from collections.abc import Iterable, Sequence
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import gymnasium
+
+from dadp_bench.core.folders import CARD
+from dadp_bench.core.suite import BODIES, Suite
+from dadp_bench.errors import InputError, choose
+from dadp_bench.user_files import read_yaml
+
+if TYPE_CHECKING:
+    from dadp_bench.core.task import Task
+
+TASK_GROUP, SUITE_GROUP = "dadp_bench.tasks", "dadp_bench.suites"
+
+_offered: dict[str, EntryPoint] = {}
+_tasks: dict[str, "Task"] = {}
+_suites = {(BODIES.name, BODIES.version): BODIES}
+ignored: list[str] = []
+"""Why each plug-in that was left out was."""
+
+
+def env_id(task: str, split: str, version: str = "v0") -> str:
+    return f"DADP-{task}-{split}-{version}"
+
+
+def task_names() -> list[str]:
+    return list(dict.fromkeys([*BODIES.tasks, *_offered, *_tasks]))
+
+
+def get_task(typed: "str | Task") -> "Task":
+    """The task with this name, in any letter case."""
+    from dadp_bench.core.task import Task
+
+    if isinstance(typed, Task):
+        return typed
+    if not isinstance(typed, str):
+        raise InputError(f"Give one task's name, such as 'Hopper', not a {type(typed).__name__}.")
+    name = typed if typed in _tasks else choose("task", typed, task_names())
+    if name not in _tasks:
+        _tasks[name] = _load(_offered[name])
+    return _tasks[name]
+
+
+def register_task(kind: "type[Task] | Task") -> "Task":
+    """Make a task known to this process, as its entry point would to every process."""
+    task = _instance(kind)
+    if _tasks.get(task.name) is not task:
+        _claim(task.name)
+        _tasks[task.name] = task
+        _register_ids(task.name, task.splits, task.card.version, task.horizon)
+    return task
+
+
+def register_suite(suite: Suite) -> Suite:
+    if not isinstance(suite, Suite):
+        raise InputError(f"A suite is a dadp_bench.Suite, not a {type(suite).__name__}.")
+    if _suites.setdefault((suite.name.lower(), suite.version), suite) != suite:
+        raise InputError(f"The suite {suite.name} {suite.version} exists. Give yours another name.")
+    return suite
+
+
+def suites() -> list[Suite]:
+    """The default comes first. A task that is in none is a suite of its own: see `suite_of`."""
+    _discover_suites()
+    return list(_suites.values())
+
+
+def suite_of(task: "Task") -> Suite:
+    for suite in suites():
+        if task.name in suite.tasks:
+            return suite
+    tests = [name for name, split in task.scored_splits.items() if split.role == "test"]
+    return Suite(
+        task.name.lower(), task.card.version, (task.name,), (task.training.name, *tests[:1])
+    )
+
+
+def get_suite(typed: str, version: str | None = None) -> Suite:
+    """`typed` is a name, or NAME@VERSION. Of several versions, the first installed is the default."""
+    typed, _, typed_version = typed.partition("@")
+    version = version or typed_version
+    listed = {name for suite in suites() for name in suite.tasks}
+    alone = [name.lower() for name in task_names() if name not in listed]
+    name = choose("suite", typed, [*alone, *(suite.name for suite in suites())])
+    found = [suite for suite in suites() if suite.name == name] or [suite_of(get_task(name))]
+    versions = {suite.version: suite for suite in found}
+    return versions[choose(f"version of {name}", version, versions)] if version else found[0]
+
+
+def select(tasks: Sequence[str] | None, suite: str | None = None) -> tuple[Suite, list["Task"]]:
+    """What --task and --suite name. Either finds the other."""
+    named = list(dict.fromkeys(map(get_task, tasks or ())))
+    chosen = get_suite(suite) if suite else suite_of(named[0]) if named else BODIES
+    for task in named:
+        if task.name not in chosen.tasks:
+            raise InputError(
+                f"{task.name} is not in the suite {chosen.name}. Run each suite's tasks apart."
+            )
+    return chosen, named or [get_task(name) for name in chosen.tasks]
+
+
+def discover_tasks() -> None:
+    """Give every installed task its Gymnasium ids, from its `task.yaml` alone."""
+    points = entry_points(group=TASK_GROUP)
+    for point in sorted(points, key=lambda one: not one.module.startswith("dadp_bench.")):
+        try:
+            _claim(point.name)
+            _offered[point.name] = point
+            card = {key.lower(): value for key, value in read_yaml(_card_of(point)).items()}
+            version, horizon = card.get("version", "v0").lower(), int(float(card["horizon"]))
+            _register_ids(point.name, card["splits"], version, horizon)
+        except InputError as error:
+            _ignore(point, error)
+        except (
+            AttributeError,
+            KeyError,
+            OverflowError,
+            TypeError,
+            ValueError,
+            gymnasium.error.Error,
+        ):
+            _ignore(point, f"Its {CARD} needs a `horizon`, and `splits` with plain names.")
+
+
+@functools.cache
+def _discover_suites() -> None:
+    for point in entry_points(group=SUITE_GROUP):
+        try:
+            register_suite(point.load())
+        except Exception as error:  # A stranger's code may raise anything.
+            _ignore(point, error)
+
+
+def _ignore(point: EntryPoint, cause: object) -> None:
+    ignored.append(f"The plug-in {point.name} ({point.value}) cannot be used: {cause}")
+    warnings.warn(ignored[-1], stacklevel=2)
+
+
+def _claim(name: str) -> None:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]{1,63}", name):
+        raise InputError(f"A task's name is letters and digits, such as Walker2d, not {name!r}.")
+    if name.lower() in map(str.lower, [*_offered, *_tasks]):
+        raise InputError(f"There is already a task {name}. Give yours another name.")
+
+
+def _card_of(point: EntryPoint) -> Path:
+    """Beside the entry point's module, which is found without importing any of its package."""
+    top, *inner = point.module.split(".")
+    spec = importlib.util.find_spec(top)
+    if spec is None:
+        raise InputError(f"There is no module {top}. Install its package again.")
+    place = Path(next(iter(spec.submodule_search_locations or [str(spec.origin)])), *inner)
+    return (place if place.is_dir() else place.parent) / CARD
+
+
+def _register_ids(task: str, splits: Iterable[str], version: str, horizon: int) -> None:
+    for split in splits:
+        gymnasium.register(
+            env_id(task, split, version),
+            entry_point="dadp_bench.envs.single:DomainEnv",
+            vector_entry_point="dadp_bench.envs.vector:DomainVectorEnv",
+            max_episode_steps=horizon,
+            kwargs={"task": task, "split": split},
+        )
+
+
+def _instance(kind: Any) -> "Task":
+    from dadp_bench.core.task import Task
+
+    kind = type(kind) if isinstance(kind, Task) else kind
+    if not (isinstance(kind, type) and issubclass(kind, Task)):
+        raise InputError("A task is a subclass of dadp_bench.MujocoTask or dadp_bench.ArrayTask.")
+    if missing := sorted(kind.__abstractmethods__):
+        raise InputError(f"{kind.__name__} must define {' and '.join(missing)}.")
+    return kind.instance()
+
+
+def _load(point: EntryPoint) -> "Task":
+    try:
+        task = _instance(point.load())
+        if task.name != point.name:
+            raise InputError(f"Its `name` is {task.name}. Give the entry point the same one.")
+    except Exception as error:  # A stranger's code may raise anything.
+        cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        raise InputError(
+            f"The task {point.name} ({point.value}) cannot be used: {cause}"
+        ) from error
+    return task

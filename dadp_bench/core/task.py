@@ -1,0 +1,170 @@
+"""What every task defines, whatever simulates it."""
+
+import functools
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from gymnasium.spaces import Box
+
+from dadp_bench.core.card import Card
+from dadp_bench.core.domain import Domain, Split, Values
+from dadp_bench.core.folders import CARD, REFERENCES
+from dadp_bench.core.parameter import ACTION_DELAY, Parameter, Range
+from dadp_bench.core.references import Reference, read_references
+from dadp_bench.core.simulator import Simulator
+from dadp_bench.errors import InputError, choose
+from dadp_bench.settings import parse_settings
+from dadp_bench.user_files import read_yaml
+
+REQUIRED = "name", "parameters", "observation_size", "action_size", "step_seconds"
+
+
+class Task(ABC):
+    """A family of bodies that share spaces and a reward. Subclass `MujocoTask` or `ArrayTask`.
+
+    The folder of the subclass's file holds its `task.yaml`, and later its experts and references.
+    """
+
+    name: str
+    parameters: tuple[Parameter, ...]
+    """The task's own. Checkpoints rely on their order."""
+    observation_size: int
+    action_size: int
+    step_seconds: float
+    shifts: tuple[Parameter, ...] = (ACTION_DELAY,)
+    """Parameters that the benchmark applies. A body lists one only if it was given."""
+    success_steps: int | None = None
+    """If set, an episode succeeds when `report`'s `at_goal` holds for more steps than this."""
+    render_modes: tuple[str, ...] = ()
+    film = 0, 1.4
+    """The first step and the seconds that a strip of `analyze gaits` shows."""
+    stock_id: str | None = None
+    """The Gymnasium environment that `speed` compares it with."""
+    observation_text = reward_text = fall_text = ""
+    """These three describe the task in the generated reference."""
+
+    def __init__(self) -> None:
+        if missing := [name for name in REQUIRED if not hasattr(self, name)]:
+            raise InputError(f"{type(self).__name__} must set {' and '.join(missing)}.")
+        self.folder = Path(inspect.getfile(type(self))).parent
+        path = self.folder / CARD
+        self.card = parse_settings(Card, read_yaml(path), str(path))
+        self.horizon = self.card.horizon
+        self.known = {one.name: one for one in (*self.parameters, *self.shifts)}
+        if len(self.known) < len(self.parameters) + len(self.shifts):
+            taken = ", ".join(one.name for one in self.shifts)
+            raise InputError(f"Each parameter needs a name of its own, and these exist: {taken}.")
+        for one in self.known.values():
+            one.checked(one.nominal)
+        try:
+            self._read_card()
+        except InputError as error:
+            raise InputError(f"In {path}, {error}") from None
+
+    def _read_card(self) -> None:
+        for name, bounds in self.checked(self.card.sound).items():
+            self.known[name] = replace(self.known[name], sound=bounds)
+        self.groups: list[dict[str, Range]] = [self.checked(one) for one in self.card.groups]
+        self.ranges = {name: bounds for group in self.groups for name, bounds in group.items()}
+        varied = {*self.ranges, *map(self.parameter_name, self.card.columns)}
+        names = [one.name for one in self.parameters]
+        names += [one.name for one in self.shifts if one.name in varied]
+        self.parameters = tuple(self.known[name] for name in names)
+        self.splits: dict[str, Split] = {}
+        for name, split in self.card.splits.items():
+            rows = (dict(zip(self.card.columns, row, strict=True)) for row in split.bodies)
+            domains = (Domain(self, name, at, self.complete(row)) for at, row in enumerate(rows))
+            self.splits[name] = Split(name, split.role, (*domains,), (*split.subsets.items(),))
+        self.scored_splits = {name: split for name, split in self.splits.items() if split.domains}
+        self.scored = [one for split in self.scored_splits.values() for one in split.domains]
+        self.training = next(one for one in self.scored_splits.values() if one.role == "train")
+        for domain in self.scored:
+            if domain.unsound or domain.has_ranges:
+                raise InputError(f"{domain.name}: {domain.unsound or 'give numbers, not ranges'}.")
+
+    @classmethod
+    @functools.cache
+    def instance(cls) -> Self:
+        """A task holds nothing that changes, so each process has one of each."""
+        return cls()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).instance, ()
+
+    def __repr__(self) -> str:
+        return f"<Task {self.name}>"
+
+    @abstractmethod
+    def simulator(self, slots: int | None, threads: int = 1, draft: bool = False) -> Simulator:
+        """For `slots` bodies, or for one with no batch axis. A `draft` may cut corners."""
+
+    def fault(self, domain: Domain, states: np.ndarray, leeway: float = 1) -> str:
+        """What an episode's states (T, state size) show that no real body would do, if anything.
+
+        `leeway` scales the limits that it is held to.
+        """
+        return ""
+
+    def state_from(self, observation: np.ndarray) -> np.ndarray | None:
+        """A state that gives `observation` and continues alike, if observations determine one."""
+        return None
+
+    def expert_trainer(self) -> Any:
+        """An `ExpertTrainer`, if plain SAC will not do."""
+        return None
+
+    def observation_space(self) -> Box:
+        return Box(-np.inf, np.inf, (self.observation_size,), np.float32)
+
+    def action_space(self) -> Box:
+        return Box(-1.0, 1.0, (self.action_size,), np.float32)
+
+    def quota(self, protocol: str) -> int:
+        return getattr(self.card.episodes, protocol)
+
+    def split(self, typed: str) -> Split:
+        return self.splits[choose("split", typed, self.splits)]
+
+    def scored_split(self, typed: str) -> Split:
+        return self.splits[choose("scored split", typed, self.scored_splits)]
+
+    def parameter_name(self, typed: object) -> str:
+        return choose(f"{self.name} parameter", typed, self.known)
+
+    def checked(self, values: Mapping[Any, object]) -> dict[str, Any]:
+        """The given values, under their parameters' own spellings and in their order."""
+        given = {}
+        for typed, value in values.items():
+            name = self.parameter_name(typed)
+            if name in given:
+                raise InputError(f"{name} is given twice. Keep one of the two.")
+            given[name] = self.known[name].checked(value)
+        return {name: given[name] for name in self.known if name in given}
+
+    def complete(self, values: Mapping[Any, object]) -> Values:
+        """The given values, and the nominal ones of the task's other parameters."""
+        nominal = {one.name: one.nominal for one in self.parameters}
+        return tuple((nominal | self.checked(values)).items())
+
+    @property
+    def has_experts(self) -> bool:
+        return (self.folder / REFERENCES).exists()
+
+    def require_experts(self) -> None:
+        if not self.has_experts:
+            raise InputError(
+                f"{self.name} has no experts or references yet. Make them with `dadp-bench experts "
+                f"train --task {self.name} --install`, or get raw returns with `eval --domains`."
+            )
+
+    @functools.cached_property
+    def references(self) -> dict[str, list[Reference]]:
+        """By split, then by body."""
+        self.require_experts()
+        counts = {name: len(split.domains) for name, split in self.scored_splits.items()}
+        return read_references(self.folder / REFERENCES, counts)

@@ -1,0 +1,162 @@
+"""The stepping core of both environments and of the protocol: bodies, delays and changes."""
+
+import functools
+import math
+from typing import Any
+
+import numpy as np
+
+from dadp_bench.core.domain import Domain
+from dadp_bench.core.parameter import ACTION_DELAY
+from dadp_bench.core.task import Task
+from dadp_bench.errors import DivergenceError, InputError
+
+NEVER = np.iinfo(np.int64).max
+
+
+class Stepper:
+    """`slots` episodes side by side or, with None, one episode in arrays with no batch axis."""
+
+    def __init__(
+        self, task: Task, slots: int | None, threads: int = 1, draft: bool = False
+    ) -> None:
+        self.task, self._opening = task, (slots, threads, draft)
+        self.simulator = task.simulator(*self._opening)
+        size, self._shape = slots or 1, () if slots is None else (slots,)
+        self.episodes = [task.training.domains[0]] * size
+        """Each slot's body at the start, and its changes."""
+        self.bodies = self.episodes.copy()
+        """Each slot's body now."""
+        self.just_changed: list[int] = []
+        """The slots whose body changed at the end of the last step."""
+        self.steps = np.zeros(size, np.int64)
+        self._next_change = np.full(size, NEVER)
+        self._longest_delays = np.zeros(size, np.int64)
+        self._queue = np.zeros((size, 0, task.action_size))  # The latest action comes first.
+        self._eventful: set[int] = set()  # The slots with a delay or changes.
+        self._values = np.array([[one.nominal] * size for one in task.known.values()], np.float64)
+        self._connect()
+
+    def _connect(self) -> None:
+        rows = dict(zip(self.task.known, self._values, strict=True))
+        self._body = {name: row.reshape(self._shape) for name, row in rows.items()}
+        self._delays = rows[ACTION_DELAY.name]
+        for slot, body in enumerate(self.bodies):
+            self._wear(slot, body)
+
+    def start(self, slot: int, domain: Domain, rng: np.random.Generator) -> None:
+        """Begin an episode. Call `simulator.settle` once all slots that need it have begun."""
+        self.steps[slot] = 0
+        if slot in self._eventful:
+            self._eventful.remove(slot)
+            self._queue[slot], self._next_change[slot], self._longest_delays[slot] = 0, NEVER, 0
+        if domain.has_ranges:
+            domain = domain.drawn(rng)
+        self.episodes[slot] = domain
+        if domain.changes or domain.longest_delay:
+            self._eventful.add(slot)
+            self._longest_delays[slot] = domain.longest_delay
+            more = max(0, domain.longest_delay - self._queue.shape[1])
+            self._queue = np.pad(self._queue, ((0, 0), (0, more), (0, 0))) if more else self._queue
+            self._apply_changes(slot)
+        elif domain is not self.bodies[slot]:
+            self._wear(slot, domain)
+        self.simulator.start(slot, rng)
+
+    def step(self, actions: Any, running: np.ndarray | None = None) -> tuple[Any, Any, list[int]]:
+        """Rewards, terminations and the slots that diverged. Slots not `running` stay as they are."""
+        actions = _checked(actions, (*self._shape, self.task.action_size))
+        slots = None if running is None or running.all() else np.flatnonzero(running)
+        if self._eventful and self._queue.size:
+            actions = self._delayed(actions, slice(None) if slots is None else slots)
+        outcome = self.simulator.advance(actions, self._body, slots)
+        self.steps += 1 if running is None else running
+        if self._eventful or self.just_changed:
+            self.just_changed = np.flatnonzero(self.steps >= self._next_change).tolist()
+            for slot in self.just_changed:
+                self._apply_changes(slot)
+        return outcome
+
+    def state_size(self, domain: Domain) -> int:
+        """Of `domain`'s states. With a delay or changes, they end in the step count and the queue."""
+        delay = domain.longest_delay
+        return self._physical_size + bool(delay or domain.changes) + delay * self.task.action_size
+
+    @functools.cached_property
+    def _physical_size(self) -> int:
+        return self.simulator.read().shape[-1]
+
+    def get_state(self) -> np.ndarray:
+        """Slots with shorter states than others are padded with zeros."""
+        physical = self.simulator.read()
+        if not self._eventful:
+            return physical
+        tail = np.column_stack((self.steps, self._queue.reshape(len(self.steps), -1)))
+        sizes = np.zeros(len(self.steps), np.int64)
+        own = list(self._eventful)
+        sizes[own] = 1 + self._longest_delays[own] * self.task.action_size
+        tail = np.where(np.arange(tail.shape[1]) < sizes[:, None], tail, 0)[:, : sizes.max()]
+        return np.concatenate((physical, tail.reshape(*self._shape, -1)), axis=-1)
+
+    def set_state(self, states: Any) -> None:
+        shape = self.get_state().shape
+        states = np.asarray(states)
+        fits = states.ndim == len(shape) and states.shape[:-1] == shape[:-1]
+        if not (fits and states.dtype.kind in "fiu" and states.shape[-1] >= shape[-1]) or not (
+            np.isfinite(states).all() and not states[..., shape[-1] :].any()
+        ):
+            raise InputError(
+                f"States of this {self.task.name} are finite numbers of shape {shape}, as "
+                "get_state() returns. Reset to the same body first."
+            )
+        tails = states.reshape(len(self.steps), -1)[:, self._physical_size :]
+        for slot in self._eventful:
+            delay = self._longest_delays[slot]
+            self.steps[slot] = tails[slot, 0]
+            queue = self._queue[slot, :delay]
+            queue[:] = tails[slot, 1 : 1 + queue.size].reshape(queue.shape)
+            self._apply_changes(slot)
+        self.simulator.write(states[..., : self._physical_size])
+
+    def divergence(self, slot: int) -> DivergenceError:
+        return DivergenceError(
+            f"The {self.task.name} simulation diverged on the body {self.bodies[slot].parameters}, "
+            "so the episode has no meaningful return. Use less extreme parameters."
+        )
+
+    def _delayed(self, actions: np.ndarray, slots: Any) -> np.ndarray:
+        line = np.concatenate((actions.reshape(len(self.steps), 1, -1), self._queue), axis=1)
+        self._queue[slots] = line[slots, :-1]
+        return line[np.arange(len(line)), self._delays.astype(int)].reshape(actions.shape)
+
+    def _apply_changes(self, slot: int) -> None:
+        episode, steps = self.episodes[slot], int(self.steps[slot])
+        self._next_change[slot] = next((at for at, _ in episode.changes if at > steps), NEVER)
+        if (body := episode.after(steps)) != self.bodies[slot]:
+            self._wear(slot, body)
+
+    def _wear(self, slot: int, body: Domain) -> None:
+        self.simulator.wear(slot, body)
+        self.bodies[slot], self._values[:, slot] = body, body.row
+
+    def __getstate__(self) -> dict[str, Any]:
+        rebuilt = "simulator", "_body", "_delays"
+        kept = {name: value for name, value in vars(self).items() if name not in rebuilt}
+        return kept | {"physics": self.simulator.read()}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        physics = saved.pop("physics")
+        vars(self).update(saved)
+        self.simulator = self.task.simulator(*self._opening)
+        self._connect()
+        self.simulator.write(physics)
+
+
+def _checked(actions: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """A float64 copy of `actions`, clipped to [-1, 1]."""
+    array = np.array(actions, np.float64)
+    if array.shape != shape:
+        raise InputError(f"Actions must have shape {shape}, not {array.shape}.")
+    if not math.isfinite(np.add.reduce(array, axis=None)):
+        raise InputError("Actions must be finite, but one is NaN or infinite.")
+    return np.minimum(np.maximum(array, -1.0, out=array), 1.0, out=array)

@@ -1,0 +1,135 @@
+"""The jobs that train a task's specialists: a family, then branches, then one run per body."""
+
+import bisect
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+import numpy as np
+
+from dadp_bench.experts.measure import outcomes
+from dadp_bench.experts.policy import ExpertAgent, Weights, stack
+from dadp_bench.experts.recipe import Recipe, Stage
+from dadp_bench.experts.run import Run, make_sac, saved_arrays
+from dadp_bench.files import write_arrays, write_text
+
+if TYPE_CHECKING:
+    from dadp_bench.experts.trainer import ExpertTrainer
+
+REPORT_EVERY = 2000
+"""Vector steps between two lines of a run's learning curve."""
+
+Level = tuple[str, Callable[[int], None], Sequence[int]]
+"""A label, and a job with the numbers to call it with, side by side."""
+
+
+class Pipeline(Protocol):
+    """Each job takes one core, and does only what its files show to be undone."""
+
+    def levels(self) -> list[Level]: ...
+
+    def specialists(self) -> dict[str, np.ndarray]:
+        """Stacked in the order of `task.scored`."""
+
+
+@dataclass(frozen=True)
+class SacPipeline:
+    trainer: "ExpertTrainer"
+    recipe: Recipe
+    folder: Path
+
+    def levels(self) -> list[Level]:
+        return [
+            ("family", self.train_family, range(1)),
+            ("branches", self.train_branch, range(len(self.branches()))),
+            ("specialists", self.train_specialist, range(len(self.trainer.task.scored))),
+        ]
+
+    def branches(self) -> list[list[int]]:
+        task, recipe = self.trainer.task, self.recipe
+        name = task.parameter_name(recipe.branch_by or task.parameters[0].name)
+        members: dict[int, list[int]] = {}
+        for body, domain in enumerate(task.scored):
+            value = domain.parameters.get(name, task.known[name].nominal)
+            members.setdefault(bisect.bisect(sorted(recipe.branch_edges), value), []).append(body)
+        return [members[branch] for branch in sorted(members)]
+
+    def train_family(self, _: int) -> None:
+        self._train_stages("family", range(len(self.trainer.task.scored)), self.recipe.family, None)
+
+    def train_branch(self, branch: int) -> None:
+        self._train_stages(
+            f"branch-{branch}", self.branches()[branch], self.recipe.branch, self._family
+        )
+
+    def train_specialist(self, body: int) -> None:
+        recipe, name = self.recipe, self.trainer.task.scored[body].name
+        record = self.folder / f"{name}.json"
+        try:
+            rounds = json.loads(record.read_bytes())
+        except (FileNotFoundError, ValueError):
+            rounds = []
+        while len(rounds) < recipe.max_rounds and not any(map(self._passes, rounds)):
+            run = f"{name}-round-{len(rounds)}"
+            parent = rounds[-1]["run"] if rounds else self._ancestor(body)
+            self._train(run, [body], recipe.specialist, parent)
+            mean, survival = self._try(run, body)
+            rounds.append({"run": run, "return": mean, "survival": survival})
+            write_text(record, json.dumps(rounds, indent=1))
+        best = max(rounds, key=lambda one: (self._passes(one), one["return"]))
+        write_arrays(self._path(name), self._specialist(best["run"], body))
+
+    def specialists(self) -> dict[str, np.ndarray]:
+        return stack([saved_arrays(self._path(one.name)) for one in self.trainer.task.scored])
+
+    @property
+    def _family(self) -> str:
+        return f"family-{len(self.recipe.family) - 1}"
+
+    def _ancestor(self, body: int) -> str:
+        branch, bodies = next(pair for pair in enumerate(self.branches()) if body in pair[1])
+        trained = self.recipe.branch and self._shared(bodies)
+        return f"branch-{branch}-{len(self.recipe.branch) - 1}" if trained else self._family
+
+    def _shared(self, bodies: Sequence[int]) -> list[int]:
+        """Those that other bodies' specialists may learn from."""
+        task = self.trainer.task
+        roles = (task.splits[task.scored[body].split].role for body in bodies)
+        everyone = self.recipe.share_test_bodies
+        return [
+            body for body, role in zip(bodies, roles, strict=True) if everyone or role == "train"
+        ]
+
+    def _passes(self, tried: dict[str, Any]) -> bool:
+        return tried["survival"] == 1 and tried["return"] >= self.recipe.floor
+
+    def _path(self, name: str) -> Path:
+        return self.folder / f"{name}.safetensors"
+
+    def _specialist(self, run: str, body: int) -> Weights:
+        return make_sac(self.trainer, saved_arrays(self._path(run))).specialist(body)
+
+    def _try(self, run: str, body: int) -> tuple[float, float]:
+        task, episodes = self.trainer.task, self.recipe.selection_episodes
+        agent = ExpertAgent(task, self._specialist(run, body))
+        returns, survived = outcomes(agent, [task.scored[body]], episodes, "selection", threads=1)
+        return float(returns.mean()), float(survived.mean())
+
+    def _train_stages(
+        self, name: str, bodies: Sequence[int], stages: list[Stage], parent: str | None
+    ) -> None:
+        for index, stage in enumerate(stages if self._shared(bodies) else ()):
+            self._train(f"{name}-{index}", self._shared(bodies), stage, parent)
+            parent = f"{name}-{index}"
+
+    def _train(self, name: str, bodies: list[int], stage: Stage, parent: str | None) -> None:
+        parent_path = self._path(parent) if parent else None
+        run = Run(self.trainer, bodies, stage, self._path(name), parent_path)
+        for step in run.steps():
+            if step % REPORT_EVERY == 0 and run.recent:
+                mean, falls = np.mean(run.recent, axis=0)
+                line = f"step {step}/{stage.steps}: return {mean:.0f}, {falls:.0%} of episodes fall"
+                print(f"{self.trainer.task.name} {name} {line}", flush=True)
+                run.recent.clear()

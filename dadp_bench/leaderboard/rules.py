@@ -1,0 +1,132 @@
+"""What a leaderboard entry needs beyond being a sound result."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+
+from dadp_bench.datasets.catalog import KINDS, NAMESPACE
+from dadp_bench.errors import InputError, VerificationError
+from dadp_bench.protocol.records import Run
+from dadp_bench.protocol.result import Result
+
+PROTOCOLS = "standard", "paper"
+EVALUATION_SEED = 0
+NO_DATA = "none"
+RESERVED_DATASETS = *KINDS, NO_DATA
+
+
+def check_entry(result: Result) -> None:
+    if result.protocol not in PROTOCOLS:
+        raise VerificationError(
+            f"A {result.protocol} run cannot enter the leaderboard. Use --protocol standard."
+        )
+    if result.custom_domains:
+        raise VerificationError(
+            "Custom bodies cannot enter the leaderboard. Evaluate without --domains."
+        )
+    if result.submission is None:
+        raise VerificationError("It is a plain result, not an entry. Use `dadp-bench submit`.")
+    try:
+        dataset_track(result, result.submission.dataset)
+    except InputError as error:
+        raise VerificationError(str(error)) from None
+    _check_seeds_differ(result)
+
+
+def recorded(result: Result, key: str) -> str | None:
+    """What the runs' settings say for `key`, if they say anything."""
+    values = {
+        _dataset_of(run) if key == "dataset" else str(run.settings[key])
+        for run in result.runs
+        if key in run.settings
+    }
+    if len(values) > 1:
+        raise InputError(f"These runs mix {key}s ({', '.join(sorted(values))}). Submit each apart.")
+    return values.pop() if values else None
+
+
+def dataset_track(result: Result, given: str | None) -> str | None:
+    """The name of the data. A user's own may be shortened, but never to one of the benchmark's."""
+    found = recorded(result, "dataset")
+    if given is None:
+        return found
+    ours = re.fullmatch(rf"(?:{NAMESPACE}/\w+/(\w+)-v0|(\w+))", given.strip().lower())
+    name = ours[1] or ours[2] if ours and (ours[1] or ours[2]) in RESERVED_DATASETS else given
+    if found is None or name.lower() == found.lower():
+        return found or name
+    ids = {str(run.settings.get("dataset")).lower() for run in result.runs}
+    short = re.sub(r"-v\d+$", "", found.rpartition("/")[2]).lower()
+    if name in RESERVED_DATASETS or found in RESERVED_DATASETS or name.lower() not in {short, *ids}:
+        raise InputError(f"The runs record the dataset {found}, not {given}. Drop --dataset.")
+    return name
+
+
+def _dataset_of(run: Run) -> str:
+    """One name for a dataset and its siblings on the other tasks."""
+    name, task = str(run.settings["dataset"]).strip(), run.task.lower()
+    ours = re.fullmatch(rf"{NAMESPACE}/{re.escape(task)}/(\w+)-v\d+", name.lower())
+    if ours and ours[1] in KINDS:
+        name = ours[1]
+    elif name.lower() in RESERVED_DATASETS:
+        name = name.lower()
+    else:
+        name = "/".join("*" if part.lower() == task else part for part in name.split("/"))
+    return f"{name}, some bodies" if run.settings.get("domains") else name
+
+
+def _episodes(result: Result) -> dict[tuple[str, int], set[tuple[str, int, int, float]]]:
+    """By task and training seed. Two policies all but never agree on a return to the last bit."""
+    runs: dict[tuple[str, int], set[tuple[str, int, int, float]]] = defaultdict(set)
+    for row in result.episodes:
+        runs[row.task, row.train_seed].update(
+            (row.split, row.domain, *pair) for pair in enumerate(row.returns)
+        )
+    return runs
+
+
+def _check_seeds_differ(result: Result) -> None:
+    digests = Counter(
+        (run.task, str(run.settings["sha256"])) for run in result.runs if "sha256" in run.settings
+    )
+    if digests and max(digests.values()) > 1:
+        raise VerificationError(
+            "The same weights appear under two training seeds. Submit them once."
+        )
+    for (one, ours), (other, theirs) in combinations(_episodes(result).items(), 2):
+        if one[0] == other[0] and 2 * len(ours & theirs) > len(ours):
+            raise VerificationError(
+                f"On {one[0]}, training seeds {one[1]} and {other[1]} have the same returns, so they "
+                "are one policy. Train each seed anew, or submit just one."
+            )
+
+
+class Copies:
+    """Finds entries that hold another's episodes, or its privileged weights under another label."""
+
+    def __init__(self) -> None:
+        self._owners: dict[object, tuple[str, int]] = {}
+        self._weights: dict[str, tuple[str, str]] = {}
+
+    def check(self, file: str, result: Result) -> None:
+        """Raise if `result` copies an entry that was checked before."""
+        for other, what in self._overlaps(file, result):
+            raise VerificationError(f"It and {other} hold the same {what}. Keep only the original.")
+
+    def _overlaps(self, file: str, result: Result) -> Iterator[tuple[str, str]]:
+        suite, found = (result.suite, result.versions.suite), []
+        for (task, seed), episodes in _episodes(result).items():
+            owners = Counter(
+                self._owners.setdefault((suite, task, one), (file, seed)) for one in episodes
+            )
+            for (other, _), count in owners.items():
+                if other != file and 2 * count > len(episodes):
+                    found.append((other, f"episodes of {task}"))
+        for run in result.runs:
+            if digest := run.settings.get("sha256"):
+                other, information = self._weights.setdefault(
+                    str(digest), (file, result.information)
+                )
+                if (information == "privileged") != (result.information == "privileged"):
+                    found.append((other, "weights, but only one is labelled privileged"))
+        return iter(found)

@@ -1,0 +1,176 @@
+"""A policy as one pure step, whose state the benchmark keeps and clears."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from dadp_bench.errors import AgentError
+from dadp_bench.protocol.agent import Agent
+
+INPUTS = "obs", "reward", "state", "noise"
+MAX_STATE = 2**20
+
+
+@dataclass(frozen=True)
+class Policy:
+    """`step(obs, reward, state, noise)` returns the actions and the next state.
+
+    All are float32 and batched: (B, S), (B,), (B, state_size) and (B, noise_size). The state is
+    zeros at each episode's start, and the noise is standard normal. A function gets NumPy arrays,
+    and a `torch.nn.Module` gets tensors.
+    """
+
+    step: Callable[..., Any]
+    state_size: int = 0
+    noise_size: int = 0
+    settings: dict[str, Any] = field(default_factory=dict)
+    """For the result file, as an agent's `describe()` gives them."""
+
+    def __post_init__(self) -> None:
+        for size in (self.state_size, self.noise_size):
+            if not (isinstance(size, int | np.integer) and 0 <= size <= MAX_STATE):
+                raise AgentError(
+                    f"state_size and noise_size are whole numbers from 0 to {MAX_STATE}."
+                )
+
+
+class PolicyAgent:
+    """A policy behind the two-method interface. It cannot remember another episode."""
+
+    def __init__(self, policy: Policy, name: str | None = None) -> None:
+        self.policy, self.name = policy, name or _name_of(policy.step)
+        self._call = _with_tensors(policy.step) if is_module(policy.step) else policy.step
+
+    def describe(self) -> dict[str, Any]:
+        return self.policy.settings
+
+    def reset(self, batch_size: int, seed: int) -> None:
+        self.state = np.zeros((batch_size, self.policy.state_size), np.float32)
+        self._rng = np.random.default_rng(seed)
+
+    def keep_slots(self, kept: np.ndarray) -> None:
+        self.state = self.state[kept]
+
+    def act(self, obs: np.ndarray, reward: np.ndarray, first: np.ndarray) -> np.ndarray:
+        self.state[first] = 0
+        noise = self._rng.standard_normal((len(obs), self.policy.noise_size), np.float32)
+        reward = np.where(first, 0, reward).astype(np.float32)
+        action, self.state = self.step(np.asarray(obs, np.float32), reward, self.state, noise)
+        return action
+
+    def step(
+        self, obs: np.ndarray, reward: np.ndarray, state: np.ndarray, noise: np.ndarray
+    ) -> tuple[Any, np.ndarray]:
+        answer = self._call(obs, reward, state, noise)
+        if (
+            not (isinstance(answer, tuple | list) and len(answer) == 2)
+            or np.shape(answer[1]) != state.shape
+        ):
+            raise AgentError(
+                f"A policy's step must return (action, next state), with a state of shape {state.shape}. "
+                "Its `state_size` sets the second number."
+            )
+        return answer[0], np.array(answer[1], np.float32)
+
+
+class _Predictor:
+    """A Stable-Baselines3 model, acting deterministically. A recurrent one clears its own state."""
+
+    def __init__(self, model: Any) -> None:
+        self._model, self.name = model, type(model).__name__
+
+    def reset(self, batch_size: int, seed: int) -> None:
+        self._state = None
+
+    def act(self, obs: np.ndarray, reward: np.ndarray, first: np.ndarray) -> np.ndarray:
+        action, self._state = self._model.predict(
+            obs, state=self._state, episode_start=first, deterministic=True
+        )
+        return action
+
+
+def as_agent(given: Any) -> Agent:
+    """From an agent, a `Policy`, a step, a function of the observation, or a model with `predict`."""
+    if all(callable(getattr(given, method, None)) for method in ("reset", "act")):
+        return given
+    if isinstance(given, Policy):
+        return PolicyAgent(given)
+    if callable(getattr(given, "predict", None)):
+        return _Predictor(given)
+    if callable(given) and not isinstance(given, type):
+        settings = given.describe() if hasattr(given, "describe") else {}
+        if _takes(given, len(INPUTS)) and not _takes(given, 1):
+            state, noise = getattr(given, "state_size", 0), getattr(given, "noise_size", 0)
+            return PolicyAgent(Policy(given, state, noise, settings))
+        if _takes(given, 1):
+            return PolicyAgent(Policy(_stateless(given), settings=settings), _name_of(given))
+    raise AgentError(
+        f"{_name_of(given)} is not an agent. Give an object with the methods reset(batch_size, seed) "
+        "and act(obs, reward, first), a step(obs, reward, state, noise), or a function of obs."
+    )
+
+
+def agent_label(agent: Agent) -> str:
+    return agent.name if isinstance(agent, PolicyAgent | _Predictor) else type(agent).__name__
+
+
+def is_module(value: object) -> bool:
+    """Whoever has a module has imported torch, so this never has to."""
+    return "torch" in sys.modules and isinstance(value, sys.modules["torch"].nn.Module)
+
+
+def _name_of(value: Any) -> str:
+    return getattr(value, "__name__", type(value).__name__)
+
+
+def _takes(function: Any, count: int) -> bool:
+    try:
+        inspect.signature(function.forward if is_module(function) else function).bind(*range(count))
+    except TypeError:
+        return False
+    except ValueError:  # A compiled function does not say.
+        return count == 1
+    return True
+
+
+def _stateless(function: Any) -> Any:
+    def step(obs: Any, reward: Any, state: Any, noise: Any) -> tuple[Any, Any]:
+        return function(obs), state
+
+    if not is_module(function):
+        return step
+    import torch
+
+    class Stateless(torch.nn.Sequential):
+        def forward(self, obs: Any, reward: Any, state: Any, noise: Any) -> Any:  # type: ignore[override]
+            return step(obs, reward, state, noise)
+
+    return Stateless(function)
+
+
+def _with_tensors(module: Any) -> Callable[..., Any]:
+    """Calls it as for evaluation, and leaves it in the mode that it was in: training may go on."""
+    import torch
+
+    parts = list(module.modules())
+    device = next((one.device for one in (*module.parameters(), *module.buffers())), "cpu")
+
+    def call(*arrays: np.ndarray) -> Any:
+        training = [part for part in parts if part.training]
+        try:
+            for part in training:
+                part.training = False
+            with torch.no_grad():
+                answer = module(*(torch.from_numpy(array).to(device) for array in arrays))
+        finally:
+            for part in training:
+                part.training = True
+        if not isinstance(answer, tuple | list):
+            return answer
+        return [one.float().numpy(force=True) if torch.is_tensor(one) else one for one in answer]
+
+    return call

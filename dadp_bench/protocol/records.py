@@ -1,0 +1,137 @@
+"""The parts of a result file. Files may come from strangers, so every field is bounded."""
+
+import json
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+MAX_SETTINGS_BYTES = 16_384
+MAX_SETTINGS_DEPTH = 16
+MAX_TRAIN_SEEDS = 100
+
+
+def _one_line(text: str) -> str:
+    if not text.strip() or not text.isprintable():
+        raise ValueError("must be one line of printable text")
+    return text.strip()
+
+
+def _web_link(link: str) -> str:
+    parts = urlsplit(link)
+    plain = link.isprintable() and not any(character.isspace() for character in link)
+    if parts.scheme not in ("http", "https") or not parts.hostname or not plain:
+        raise ValueError("must be an http:// or https:// address without spaces")
+    return link
+
+
+def _bounded_json(settings: dict[str, Any]) -> dict[str, Any]:
+    level: list[Any] = [settings]
+    for _ in range(MAX_SETTINGS_DEPTH):
+        inner = (one.values() if isinstance(one, dict) else one for one in level)
+        level = [one for values in inner for one in values if isinstance(one, dict | list | tuple)]
+    if level:
+        raise ValueError(f"must nest at most {MAX_SETTINGS_DEPTH} levels deep")
+    try:
+        text = json.dumps(settings, allow_nan=False)
+    except (TypeError, ValueError):
+        raise ValueError("must hold only JSON values and finite numbers") from None
+    if len(text) > MAX_SETTINGS_BYTES:
+        raise ValueError(f"must take at most {MAX_SETTINGS_BYTES} bytes as JSON")
+    return json.loads(text)
+
+
+Label = Annotated[str, Field(max_length=200), AfterValidator(_one_line)]
+Link = Annotated[str, Field(max_length=500), AfterValidator(_web_link)]
+Index = Annotated[int, Field(ge=0, lt=2**63)]
+Figure = Annotated[float, Field(ge=-1e12, le=1e12)]
+
+
+def rows(limit: int) -> Any:
+    return Field(max_length=limit, fail_fast=True)
+
+
+def _only_if_given() -> Any:
+    return Field(default=None, exclude_if=lambda value: value is None)
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        strict=True,
+        validate_by_name=True,
+        serialize_by_alias=True,
+    )
+
+
+class Versions(Record):
+    package: Label
+    suite: Label
+    mujoco: Label
+
+
+class Run(Record):
+    """The one policy that played every domain of a task for a training seed."""
+
+    task: Label
+    train_seed: Index
+    slots: Index
+    settings: Annotated[dict[str, Any], AfterValidator(_bounded_json)]
+
+
+class Score(Record):
+    """Means over domains, then over training seeds. `Custom` has a return alone."""
+
+    task: Label
+    split: Label
+    mean_return: Figure = Field(alias="return")
+    normalized: Figure | None
+    mastery: Figure | None
+    success: Figure | None = _only_if_given()
+    """Percent of episodes, in a task with a goal."""
+
+
+class DomainEpisodes(Record):
+    task: Label
+    split: Label
+    domain: Index
+    train_seed: Index
+    returns: Annotated[list[Figure], Field(min_length=1), rows(1000)]
+    lengths: Annotated[list[Index], Field(min_length=1), rows(1000)]
+    successes: Annotated[list[bool], Field(min_length=1), rows(1000)] | None = _only_if_given()
+    """In a task with a goal."""
+
+
+class Evidence(Record):
+    """One episode, in enough detail to replay. Arrays are little-endian, in base 64."""
+
+    task: Label
+    split: Label
+    domain: Index
+    train_seed: Index
+    episode: Index
+    claims: Label
+    """The hash of the claimed returns that picked this episode."""
+    actions: Annotated[str, Field(max_length=2**20)]
+    """float32 (T, A)."""
+    states: Annotated[str, Field(max_length=2**20)]
+    """float64: the state at the start of each segment, then the last state."""
+
+
+class Unsound(Record):
+    """A custom body that was not scored, since its simulation cannot be trusted."""
+
+    task: Label
+    domain: Index
+    train_seed: Index
+    cause: Label
+
+
+class Submission(Record):
+    name: Label
+    link: Link | None
+    dataset: Label
+    preset: Label
+    compute: Label

@@ -1,0 +1,45 @@
+"""Every chosen part on every chosen task, as tables."""
+
+import platform
+from collections.abc import Iterator, Sequence
+
+import mujoco
+
+from dadp_bench.core.suite import BODIES
+from dadp_bench.core.task import Task
+from dadp_bench.errors import choose
+from dadp_bench.progress import progress_bar
+from dadp_bench.speed import agents, scaling, simulation
+from dadp_bench.speed.timing import Comparison, comparison_table
+
+OF_ANY_TASK = {
+    "peers": simulation.against_peers,
+    "limit": simulation.against_limit,
+    "single": simulation.single_environment,
+    "growth": scaling.growth,
+}
+OF_SHIPPED_DADP = {
+    "acting": agents.acting,
+    "eval": agents.whole_evaluation,
+    "training": agents.training,
+}
+PARTS = *OF_ANY_TASK, *OF_SHIPPED_DADP, "startup"
+
+
+def speed_report(
+    tasks: Sequence[Task], parts: Sequence[str] | None, threads: int, rounds: int
+) -> Iterator[str]:
+    chosen = {choose("part", part, PARTS) for part in parts or PARTS}
+    yield f"{platform.machine()}, {threads} threads, MuJoCo {mujoco.__version__}, median of {rounds}"
+    for task in tasks:
+        possible = OF_ANY_TASK | (OF_SHIPPED_DADP if task.name in BODIES.tasks else {})
+        measures = [measure for part, measure in possible.items() if part in chosen]
+        comparisons: list[Comparison] = []
+        with progress_bar(len(measures), task.name, "part", show=bool(measures)) as bar:
+            for measure in measures:
+                comparisons += measure(task, threads, rounds)
+                bar.update()
+        if comparisons:
+            yield f"\n{task.name}\n{comparison_table(comparisons)}"
+    if "startup" in chosen:
+        yield f"\nStart-up\n{comparison_table(list(agents.start_up(rounds)))}"

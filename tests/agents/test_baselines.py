@@ -1,0 +1,204 @@
+"""Each baseline's own mechanism, and that it learns."""
+
+import importlib
+import math
+
+import numpy as np
+import pytest
+import torch
+from dadp_agents.common.decision_agent import DecisionAgent
+
+from dadp_agents.bc.agent import BcAgent
+from dadp_agents.common.decision import Steps
+from dadp_agents.common.loop import Trainer
+from dadp_agents.common.windows import Windows
+from dadp_agents.corro.agent import CorroAgent
+from dadp_agents.corro.losses import Generator, OfflineSac, info_nce
+from dadp_agents.dadp.agent import DadpAgent
+from dadp_agents.oracle.agent import OracleAgent
+from dadp_bench import PrivilegedAgent
+from toy import BODIES, CPU, GAINS, TOY, explore, hold_at_a_half, toy_data
+
+SHORT = {"training": {"updates": 200, "batch": 32, "learning_rate": 3e-3}, "width": 32}
+AGENTS = {
+    "bc": (BcAgent, SHORT),
+    "oracle": (OracleAgent, SHORT),
+    "diffusion": (DadpAgent, {"history": 4, "horizon": 2, "policy": SHORT}),
+    "prompt_dt": (DecisionAgent, {"policy": SHORT}),
+    "meta_dt": (DecisionAgent, {"encoder": SHORT, "policy": SHORT}),
+    "corro": (CorroAgent, {"generator": SHORT, "encoder": SHORT, "policy": SHORT}),
+}
+
+
+def method(name):
+    return importlib.import_module(f"dadp_agents.{name}.agent").METHOD
+
+
+def untrained(name, data, preset="compact", **overrides):
+    config = method(name).preset(preset, TOY.name, AGENTS[name][1] | overrides)
+    windows = Windows(data, getattr(config, "history", 0), CPU)
+    torch.manual_seed(0)
+    return method(name).build(config, TOY, windows.scaling).eval(), windows
+
+
+def trained(name, data, folder, **overrides):
+    model, windows = untrained(name, data, **overrides)
+    for objective in method(name).objectives(model, windows):
+        Trainer(objective, folder, 0).fit(progress=False)
+    return model, windows
+
+
+def replay(agent, data, steps=12):
+    """The agent's actions (steps, 2) on the first episode of each body, which it cannot alter."""
+    agent.reset(2, 0)
+    for slot in range(2) if isinstance(agent, PrivilegedAgent) else ():
+        agent.reveal_body(slot, BODIES[slot])
+    actions = []
+    for step in range(steps):
+        rows = data.boundaries[:2] + step
+        reward = data.rewards[rows - 1] * (step > 0)
+        actions.append(agent.act(data.observations[rows], reward, np.full(2, step == 0))[:, 0])
+        if hasattr(agent, "_history"):
+            agent._history.record(data.actions[rows])
+    return np.array(actions)
+
+
+@pytest.mark.parametrize("name", [name for name in AGENTS if name != "corro"])
+def test_it_learns_and_only_bc_cannot_tell_the_bodies_apart(name, tmp_path):
+    data = toy_data(hold_at_a_half)
+    agent = AGENTS[name][0](trained(name, data, tmp_path)[0], {})
+    actions = replay(agent, data)[6:]
+    if name == "bc":
+        assert actions.mean() == pytest.approx((0.25 / GAINS).mean(), abs=0.15)
+    else:
+        assert abs(actions - 0.25 / GAINS).mean() < 0.1  # Blind to the body: 0.55.
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_the_paper_preset_has_a_gradient_at_every_stage(name):
+    changes = {"training": {"batch": 4}}
+    changes = changes if name in ("bc", "oracle") else {"policy": changes}
+    config = method(name).preset("paper", TOY.name, changes)
+    windows = Windows(toy_data(explore), getattr(config, "history", 0), CPU)
+    model = method(name).build(config, TOY, windows.scaling)
+    for objective in method(name).objectives(model, windows):
+        objective.losses(*objective.fetch(np.random.default_rng(0)))["loss"].backward()
+        slopes = [one.grad for one in objective.module.parameters() if one.grad is not None]
+        assert 0 < sum(slope.abs().sum() for slope in slopes) < math.inf
+
+
+@pytest.mark.parametrize("name", ["diffusion", "prompt_dt", "meta_dt", "corro"])
+def test_a_new_episode_forgets_the_last(name):
+    agent = AGENTS[name][0](untrained(name, toy_data(explore))[0], {})
+
+    def after(past, first):
+        agent.reset(2, 0)
+        for step in range(3):
+            agent.act(np.float32([[0], [past + step]]), np.full(2, past), np.full(2, step == 0))
+        agent.keep_slots(np.array([False, True]))
+        return agent.act(np.float32([[0.3]]), np.zeros(1), np.array([first])).item()
+
+    assert after(1.0, first=True) == after(-1.0, first=True)
+    assert after(1.0, first=False) != after(-1.0, first=False)
+
+
+@pytest.mark.parametrize("preset", ["paper", "compact"])
+def test_diffusion_is_dadps_policy_without_a_representation(preset):
+    plain, full = (method(name).preset(preset, "Walker2d", {}) for name in ("diffusion", "dadp"))
+    assert plain.encoder is None and plain.policy.guidance == 0
+    differences = {"guidance": True, "output": True, "training": {"updates"}}
+    assert plain.policy.model_dump(exclude=differences) == full.policy.model_dump(
+        exclude=differences
+    )
+
+
+def test_the_oracle_ignores_a_parameter_that_never_varied_in_training():
+    model = untrained("oracle", toy_data(explore))[0]
+    model.standardise(BODIES)
+    found = model.bodies([*BODIES, {"size": 2.0, "colour": 30.0}])
+    torch.testing.assert_close(found, torch.tensor([[-1.0, 0], [1, 0], [1, 0]]), atol=1e-2, rtol=0)
+
+
+@pytest.mark.parametrize("name", ["prompt_dt", "meta_dt"])
+def test_a_decision_transformer_acts_on_the_steps_that_training_saw(name, monkeypatch):
+    data, seen = toy_data(explore), []
+    model, windows = untrained(name, data)
+    model.aim_at_mean_return(windows)
+    mean_return = data.rewards.sum() / 60
+    act = model.act
+    monkeypatch.setattr(
+        model, "act", lambda steps: seen.append([part.clone() for part in steps]) or act(steps)
+    )
+    replay(DecisionAgent(model, {}), data)
+    for step, (rows, rewards, returns, times) in enumerate(seen):
+        expected = Steps.ending_at(windows, windows.firsts[:2] + step, model.memory)
+        torch.testing.assert_close(rows[:, :-1], expected.rows[:, :-1])
+        torch.testing.assert_close(rewards[:, :-1], expected.rewards[:, :-1])
+        torch.testing.assert_close(times, expected.times)
+        shortfall = torch.tensor(windows.returns_to_go[windows.firsts[:2], None] - mean_return)
+        torch.testing.assert_close(returns + shortfall, expected.returns, atol=1e-3, rtol=0)
+
+
+def test_prompt_dt_reads_its_prompt_but_no_padding_or_later_token():
+    model, windows = untrained("prompt_dt", toy_data(explore))
+    steps, prompt = (Steps.ending_at(windows, windows.firsts[:2] + 2, size) for size in (4, 3))
+    before = model.prompted(steps, prompt)[:, 1:]
+    steps.rows[:, 0], steps.rows[:, -1, 1:] = 9, 9  # Padding, and the action to be predicted.
+    torch.testing.assert_close(model.prompted(steps, prompt)[:, 1:], before)
+    prompt.rows[:, 0] = 9
+    assert not torch.allclose(model.prompted(steps, prompt)[:, 1:], before)
+
+
+@pytest.mark.parametrize("lag", [1, 8])
+def test_meta_dts_world_model_predicts_the_transition_one_lag_on(lag):
+    data = toy_data(explore)
+    data.actions[:, 0] = np.arange(len(data.actions)) % 20  # Each step's time.
+    model, windows = untrained("meta_dt", data, encoder={"lag": lag})
+    objective = next(method("meta_dt").objectives(model, windows))
+    past, transition = objective.fetch(np.random.default_rng(0))
+    assert (transition[:, 0, 1] - past.times[:, -1] == lag).all()
+
+
+def test_corro_learns_from_random_actions_which_way_to_push_each_body(tmp_path):
+    data = toy_data(explore)
+    longer = SHORT | {"training": SHORT["training"] | {"updates": 700}}
+    policy = longer | {"cloning_weight": 0, "discount": 0, "entropy_weight": 0.1}
+    model, _ = trained("corro", data, tmp_path, encoder=longer, policy=policy)
+    pushes = replay(CorroAgent(model, {}), data, steps=20)[10:].mean(axis=0)
+    assert (pushes * np.sign(GAINS) > 0.25).all()  # The data's actions average 0.
+
+
+def test_info_nce_matches_its_closed_form():
+    anchor, other = torch.eye(2)[:, None]
+    loss = info_nce(anchor, anchor, other.expand(1, 3, 2), temperature=0.5)
+    assert loss == pytest.approx(math.log(1 + 3 * math.exp(-2)))
+
+
+def test_corros_negatives_keep_the_state_and_action_and_redraw_the_outcome():
+    generator = Generator(untrained("corro", toy_data(explore))[0].config.generator, (1, 1))
+    transitions = torch.randn(5, 4)
+    negatives = generator.negatives(transitions, 16)
+    assert (negatives[..., :2] == transitions[:, None, :2]).all()
+    assert (negatives[..., 2:].std(dim=1) > 0).all()
+
+
+def test_corro_pools_online_as_it_does_in_training():
+    data = toy_data(explore)
+    model, windows = untrained("corro", data)
+    agent = CorroAgent(model, {})
+    replay(agent, data, steps=9)
+    rows, rewards = windows.take(windows.firsts[:2], 0, 9), data.rewards.reshape(60, 20)[:2, :8]
+    transitions = model.transitions(rows[:, :-1], torch.tensor(rewards), rows[:, 1:, :1])
+    torch.testing.assert_close(agent.z, model.pool(model.encode(transitions)))
+
+
+def test_corros_actor_loss_trains_neither_the_critics_nor_the_pooling():
+    model, windows = untrained("corro", toy_data(explore))
+    *_, objective = method("corro").objectives(model, windows)
+    sac, losses = objective.module, objective.losses(*objective.fetch(np.random.default_rng(0)))
+    assert isinstance(sac, OfflineSac)
+    weights = [*sac.critics.parameters(), *model.score.parameters()]
+    slopes = [
+        torch.autograd.grad(losses[key], weights, retain_graph=True) for key in ("loss", "critic")
+    ]
+    torch.testing.assert_close(*slopes)

@@ -1,0 +1,130 @@
+"""`sweep`: its file, local processes, and a Ray cluster."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from dadp_bench.runs.sweep.plan import load_sweep
+
+import dadp_bench
+import ray_cluster
+from support import COMMAND, ROOT
+
+SMALL = "tasks: Walker2d\ndataset: mini\nprotocol: quick\nsplits: Val\n"
+RESULT = "quick-val.json"
+
+
+def write(folder, text):
+    (folder / "sweep.yaml").write_bytes(text.encode())
+    return folder / "sweep.yaml"
+
+
+def test_a_file_stands_for_every_combination_one_seed_at_a_time(tmp_path):
+    clean = "agents: [dadp, random]\nseeds: [0, 10]\nsettings: {a: {encoder.lag: 1}, b: {}}\n"
+    runs = load_sweep(write(tmp_path, SMALL + clean))
+    assert [run.seed for run in runs] == [0] * 4 + [10] * 4
+    assert len({run.name for run in runs}) == 8
+    assert runs[0].training[-1] == "--set=encoder.lag=1" and runs[1].training is None
+    typed = "\nAgents: [DADP, Random]\nseeds: [0, 1e1]\nsettings: {A: {Encoder: {Lag: 1}}, b: {}}\n"
+    assert (
+        load_sweep(write(tmp_path, f"\ufeff{SMALL.upper()}{typed}".replace("\n", "\r\n"))) == runs
+    )
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "sweeps").rglob("*.yaml")), ids=lambda path: path.name
+)
+def test_the_committed_sweeps_load(path):
+    assert load_sweep(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("agents: dapd", "Did you mean 'dadp'"),
+        ("agent: bc", "Did you mean 'agents'"),
+        ("agents: bc\nseeds: -1", "seeds"),
+        ("agents: bc\nsettings: {../up: {}}", "names a folder"),
+        ("agents: bc\nsettings: {a: {width: [8, 16]}}", "takes one value"),
+        (f"agents: [bc, dadp]\nseeds: {list(range(5001))}", "limit of 10000 runs"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_file_is_refused_before_anything_runs(cli, tmp_path, text, cause):
+    status, _, errors = cli("sweep", write(tmp_path, SMALL + text), "--out", tmp_path / "out")
+    assert status == 2 and cause in errors and not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("text", ["", "# to do\n", "- dadp\n", "dadp\n"])
+def test_a_file_without_settings_is_told_their_names(cli, tmp_path, text):
+    status, _, errors = cli("sweep", write(tmp_path, text), "--out", tmp_path / "out")
+    assert status == 2
+    assert "`name: value` lines for: agents" in errors
+
+
+def test_failures_are_isolated_and_finished_runs_are_skipped(cli, mini, tmp_path):
+    settings = "{good: {width: 8, training.updates: 100}, bad: {widht: 8}}"
+    text = f"{SMALL}agents: bc\nseeds: 3\nsettings: {settings}"
+    status, output, errors = cli("sweep", write(tmp_path, text), "--out", tmp_path)
+    assert status == 1 and "1 finished, 0 skipped as done, 1 failed" in output
+    assert "bc/bad/walker2d/seed-3: " in errors and "Did you mean 'width'" in errors
+    path = tmp_path / "bc/good/walker2d/seed-3" / RESULT
+    (run,) = dadp_bench.load_result(path).runs
+    assert (run.train_seed, run.settings["config"]["width"]) == (3, 8)
+
+    written = path.stat().st_mtime_ns
+    text = text.replace(", bad: {widht: 8}", "")
+    assert "0 finished, 1 skipped" in cli("sweep", write(tmp_path, text), "--out", tmp_path)[1]
+    # An old result must not pass for that of changed settings, nor be lost to them.
+    status, _, errors = cli("sweep", write(tmp_path, text.replace("8", "16")), "--out", tmp_path)
+    assert status == 1 and "another config" in errors and path.stat().st_mtime_ns == written
+
+
+def processes_of(run):
+    """Ids of the processes that train `run`, with their parents'."""
+    listing = subprocess.check_output(["ps", "-wweo", "pid,ppid,args"], text=True).splitlines()
+    lines = [line for line in listing if "dadp_bench.runs.sweep.worker" in line and run in line]
+    return [tuple(map(int, line.split()[:2])) for line in lines]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 180
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+@pytest.fixture
+def cluster(mini):
+    pytest.importorskip("ray")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, ray_cluster.__file__], **pipes) as process:
+        address = process.stdout.readline().strip()
+        assert address.startswith("127.0.0.1:")
+        yield address
+
+
+def test_a_ray_sweep_survives_a_killed_worker_and_returns_its_files(cluster, tmp_path):
+    setting = f"run-{os.getpid()}"
+    changes = "{width: 8, training.updates: 3000}"
+    text = f"{SMALL}agents: [bc, random]\nsettings: {{{setting}: {changes}}}"
+    command = [*COMMAND, "sweep", write(tmp_path, text), "--out", tmp_path, "--ray", cluster]
+    options = {"env": os.environ | ray_cluster.ENVIRONMENT, "text": True}
+    options |= {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    assert "has 2 GPUs" in subprocess.run([*command, "--gpus=2"], **options).stdout
+    with subprocess.Popen(command, **options) as driver:
+        marker = f'"agent":"bc","setting":"{setting}"'
+        wait_for(lambda: processes_of(marker))
+        ((trainer, worker),) = processes_of(marker)
+        assert str(tmp_path) not in Path(f"/proc/{trainer}/cmdline").read_text()
+        os.kill(worker, signal.SIGKILL)
+        wait_for(lambda: trainer not in dict(processes_of(marker)))
+        output = driver.communicate(timeout=300)[0]
+    assert driver.returncode == 0 and "2 finished" in output, output
+    folder = tmp_path / f"bc/{setting}/walker2d/seed-0"
+    (run,) = dadp_bench.load_result(folder / RESULT).runs
+    assert run.settings["sha256"] == dadp_bench.read_manifest(folder).sha256
