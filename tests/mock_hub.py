@@ -5,7 +5,9 @@ import hashlib
 import json
 import re
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
+
+PAGE = 2
 
 
 class MockHub(ThreadingHTTPServer):
@@ -14,7 +16,9 @@ class MockHub(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.repository, self.files, self.requests = None, {}, []
         self.fault = None
-        """How the data file is sent: "empty", "cut" or "refused"."""
+        """How the data file is sent: "empty", "cut" or "refused". Or "commit", which then fails."""
+        self.objects, self.large_files, self.chunk_store = {}, {}, None
+        """Git LFS's contents by checksum, its checksums by path, and the folder for Xet's chunks."""
 
     @property
     def commit(self):
@@ -40,18 +44,23 @@ class Handler(BaseHTTPRequestHandler):
         name = re.sub(r".*/resolve/[^/]+/", "", path)
         if path == "/api/datasets":
             self.reply([{"id": hub.repository}] if hub.repository else [])
+        elif "/xet-write-token/" in path:
+            access = {"casUrl": f"local://{hub.chunk_store}", "accessToken": "chunks", "exp": 2**32}
+            names = "X_Xet_Cas_Url", "X_Xet_Access_Token", "X_Xet_Token_Expiration"
+            self.reply(access, **dict(zip(names, access.values(), strict=True)))
         elif "/tree/" in path:
-            self.reply(
-                [
-                    {
-                        "type": "file",
-                        "path": name,
-                        "size": len(body),
-                        "oid": hashlib.sha1(body).hexdigest(),
-                    }
-                    for name, body in hub.files.items()
-                ]
-            )
+            first = int(parse_qs(urlsplit(self.path).query).get("cursor", [0])[0])
+            entries = [
+                {
+                    "type": "file",
+                    "path": name,
+                    "size": len(body),
+                    "oid": hashlib.sha1(body).hexdigest(),
+                }
+                for name, body in hub.files.items()
+            ]
+            more = {"Link": f'<{hub.url}{path}?cursor={first + PAGE}>; rel="next"'}
+            self.reply(entries[first : first + PAGE], **more if entries[first + PAGE :] else {})
         elif path.startswith("/api/datasets/"):
             self.reply({"id": hub.repository, "sha": hub.commit})
         elif name not in hub.files:
@@ -60,11 +69,26 @@ class Handler(BaseHTTPRequestHandler):
             self.reply(b"", 403)
         else:
             body = hub.files[name]
-            if hub.fault and name.endswith(".hdf5"):
+            if hub.fault in ("empty", "cut") and name.endswith(".hdf5"):
                 body = body[: len(body) // 2 if hub.fault == "cut" else 0]
-            self.reply(body, ETag=f'"{hashlib.sha1(body).hexdigest()}"', X_Repo_Commit=hub.commit)
+            headers = {"ETag": f'"{hashlib.sha1(body).hexdigest()}"', "X_Repo_Commit": hub.commit}
+            if name in hub.large_files and "signed" not in self.path:
+                self.reply(
+                    b"",
+                    302,
+                    Location=f"{hub.url}{self.path}?signed",
+                    X_Linked_Size=len(body),
+                    **headers,
+                )
+            else:
+                self.reply(body, **headers)
 
     do_HEAD = do_GET
+
+    def do_PUT(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.objects[hashlib.sha256(body).hexdigest()] = body
+        self.reply(b"")
 
     def do_POST(self):
         hub, body = self.server, self.rfile.read(int(self.headers["Content-Length"]))
@@ -73,14 +97,34 @@ class Handler(BaseHTTPRequestHandler):
             hub.repository = f"{request['organization']}/{request['name']}"
             self.reply({"url": f"{hub.url}/datasets/{hub.repository}"})
         elif "/preupload/" in self.path:
-            plain = {"uploadMode": "regular", "shouldIgnore": False}
+            paths = [file["path"] for file in json.loads(body)["files"]]
+            modes = {path: "lfs" if path.endswith(".hdf5") else "regular" for path in paths}
             self.reply(
-                {"files": [{"path": file["path"]} | plain for file in json.loads(body)["files"]]}
+                {
+                    "files": [
+                        {"path": path, "uploadMode": mode, "shouldIgnore": False}
+                        for path, mode in modes.items()
+                    ]
+                }
             )
+        elif self.path.endswith("/objects/batch"):
+            upload = {"actions": {"upload": {"href": f"{hub.url}/objects"}}}
+            self.reply(
+                {
+                    "transfer": "basic",
+                    "objects": [one | upload for one in json.loads(body)["objects"]],
+                }
+            )
+        elif "/commit/" in self.path and hub.fault == "commit":
+            self.reply({"error": "down"}, 500)
         elif "/commit/" in self.path:
             for line in map(json.loads, body.splitlines()):
+                value = line["value"]
                 if line["key"] == "file":
-                    hub.files[line["value"]["path"]] = base64.b64decode(line["value"]["content"])
+                    hub.files[value["path"]] = base64.b64decode(value["content"])
+                elif line["key"] == "lfsFile":
+                    hub.large_files[value["path"]] = value["oid"]
+                    hub.files[value["path"]] = hub.objects.get(value["oid"], b"")
             url = f"{hub.url}/datasets/{hub.repository}/commit/{hub.commit}"
             self.reply({"commitUrl": url, "commitOid": hub.commit})
         else:

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import gymnasium as gym
 import numpy as np
 
 import dadp_bench
@@ -25,6 +26,30 @@ def python(code, **keywords):
     )
     assert finished.returncode == 0, finished.stderr
     return finished.stdout
+
+
+def with_file_limit(size, *command, **keywords):
+    """Run as under `ulimit -f`, which fails a write as a full disk does."""
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    return subprocess.run(command, preexec_fn=limit, capture_output=True, text=True, **keywords)
+
+
+def make(task, split="IID", **keywords):
+    return gym.make(f"DADP-{task}-{split}-v0", **keywords)
+
+
+def trajectory(env, steps=30, seed=0, **options):
+    env.reset(seed=seed, options=options)
+    return carry_on(env, steps)
+
+
+def carry_on(env, steps):
+    actions = np.random.default_rng(0).uniform(-0.4, 0.4, (steps, *env.action_space.shape))
+    return np.array([np.append(*env.step(action)[:2]) for action in actions])
 
 
 def evaluate(agent, **keywords):

@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 from dadp_bench import SCORED_TASKS
-from dadp_bench.cli.main import make_parser
+from dadp_bench.cli.main import app
 from dadp_bench.protocol.result import load_result
 from dadp_bench.protocol.scoring import by_seed, compute_scores
 from support import ROOT, python
@@ -31,8 +31,10 @@ def test_the_environment_and_dataset_examples_run(mini):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_parse_and_links_lead_somewhere(page):
     for block in blocks(page, "sh"):
-        for command in re.findall(r"(?:^|&& )dadp-bench (.*)", block.replace("\\\n", ""), re.M):
-            assert make_parser().parse_args(shlex.split(command, comments=True)).run
+        for command in re.findall(
+            r"(?<!\S)dadp-bench (.*?)(?: &&|$)", block.replace("\\\n", ""), re.M
+        ):
+            assert app.parse_args(shlex.split(command, comments=True), exit_on_error=False)
     for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists()
 

@@ -4,11 +4,13 @@ import numpy as np
 import torch
 from gymnasium.spaces import Box
 
-from dadp_bench import FlatDataset, TaskInfo
+from dadp_bench import FlatDataset, Parameter, TaskInfo
 
 CPU = torch.device("cpu")
 GAINS = np.array([0.9, -0.3])
-TOY = TaskInfo("Toy", Box(-np.inf, np.inf, (1,)), Box(-1, 1, (1,)), 20, ("size", "colour"))
+NAMES = "size", "colour"
+DEFINITIONS = tuple(Parameter(name, "", "", 1, 0, 10) for name in NAMES)
+TOY = TaskInfo("Toy", Box(-np.inf, np.inf, (1,)), Box(-1, 1, (1,)), 20, NAMES, DEFINITIONS)
 BODIES = [{"size": 1.0, "colour": 3.0}, {"size": 2.0, "colour": 3.0}]
 
 
@@ -46,3 +48,9 @@ def explore(state, gain, rng):
 def hold_at_a_half(state, gain, rng):
     """The expert pushes in opposite directions on the two bodies."""
     return 0.25 / gain + 0 * state
+
+
+def first_actions(model, rows):
+    """DADP's actions, given whole windows."""
+    noise = torch.randn(len(rows), model.noise_size, generator=torch.Generator().manual_seed(0))
+    return model.denoise(rows, model.encoder(rows[:, :-1]), noise)[-1][:, :1].clamp(-1, 1)

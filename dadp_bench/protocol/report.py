@@ -41,7 +41,13 @@ def score_lines(result: "Result") -> tuple[str, list[str], list[list[str]], list
     else:
         for score in result.scores:
             stored = score.mean_return, score.normalized, score.mastery, score.success
-            lines.append([score.task, score.split, *(spread([one], digits) for one, digits in zip(stored, DIGITS, strict=True))])
+            lines.append(
+                [
+                    score.task,
+                    score.split,
+                    *(spread([one], digits) for one, digits in zip(stored, DIGITS, strict=True)),
+                ]
+            )
         notes.append(
             f"These are the file's stored scores, on suite {result.suite} {result.versions.suite}, "
             "which the installed suites do not match."

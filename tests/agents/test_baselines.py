@@ -6,13 +6,11 @@ import math
 import numpy as np
 import pytest
 import torch
-from dadp_agents.common.decision_agent import DecisionAgent
 
-from dadp_agents.bc.agent import BcAgent
 from dadp_agents.common.decision import Steps
 from dadp_agents.common.loop import Trainer
+from dadp_agents.common.model import ModelAgent
 from dadp_agents.common.windows import Windows
-from dadp_agents.corro.agent import CorroAgent
 from dadp_agents.corro.losses import Generator, OfflineSac, info_nce
 from dadp_agents.dadp.agent import DadpAgent
 from dadp_agents.oracle.agent import OracleAgent
@@ -21,12 +19,12 @@ from toy import BODIES, CPU, GAINS, TOY, explore, hold_at_a_half, toy_data
 
 SHORT = {"training": {"updates": 200, "batch": 32, "learning_rate": 3e-3}, "width": 32}
 AGENTS = {
-    "bc": (BcAgent, SHORT),
+    "bc": (ModelAgent, SHORT),
     "oracle": (OracleAgent, SHORT),
     "diffusion": (DadpAgent, {"history": 4, "horizon": 2, "policy": SHORT}),
-    "prompt_dt": (DecisionAgent, {"policy": SHORT}),
-    "meta_dt": (DecisionAgent, {"encoder": SHORT, "policy": SHORT}),
-    "corro": (CorroAgent, {"generator": SHORT, "encoder": SHORT, "policy": SHORT}),
+    "prompt_dt": (ModelAgent, {"policy": SHORT}),
+    "meta_dt": (ModelAgent, {"encoder": SHORT, "policy": SHORT}),
+    "corro": (ModelAgent, {"generator": SHORT, "encoder": SHORT, "policy": SHORT}),
 }
 
 
@@ -129,7 +127,7 @@ def test_a_decision_transformer_acts_on_the_steps_that_training_saw(name, monkey
     monkeypatch.setattr(
         model, "act", lambda steps: seen.append([part.clone() for part in steps]) or act(steps)
     )
-    replay(DecisionAgent(model, {}), data)
+    replay(ModelAgent(model, {}), data)
     for step, (rows, rewards, returns, times) in enumerate(seen):
         expected = Steps.ending_at(windows, windows.firsts[:2] + step, model.memory)
         torch.testing.assert_close(rows[:, :-1], expected.rows[:, :-1])
@@ -164,7 +162,7 @@ def test_corro_learns_from_random_actions_which_way_to_push_each_body(tmp_path):
     longer = SHORT | {"training": SHORT["training"] | {"updates": 700}}
     policy = longer | {"cloning_weight": 0, "discount": 0, "entropy_weight": 0.1}
     model, _ = trained("corro", data, tmp_path, encoder=longer, policy=policy)
-    pushes = replay(CorroAgent(model, {}), data, steps=20)[10:].mean(axis=0)
+    pushes = replay(ModelAgent(model, {}), data, steps=20)[10:].mean(axis=0)
     assert (pushes * np.sign(GAINS) > 0.25).all()  # The data's actions average 0.
 
 
@@ -185,11 +183,13 @@ def test_corros_negatives_keep_the_state_and_action_and_redraw_the_outcome():
 def test_corro_pools_online_as_it_does_in_training():
     data = toy_data(explore)
     model, windows = untrained("corro", data)
-    agent = CorroAgent(model, {})
+    agent = ModelAgent(model, {})
     replay(agent, data, steps=9)
     rows, rewards = windows.take(windows.firsts[:2], 0, 9), data.rewards.reshape(60, 20)[:2, :8]
     transitions = model.transitions(rows[:, :-1], torch.tensor(rewards), rows[:, 1:, :1])
-    torch.testing.assert_close(agent.z, model.pool(model.encode(transitions)))
+    torch.testing.assert_close(
+        torch.from_numpy(agent.state[:, 3:-1]), model.pool(model.encode(transitions))
+    )
 
 
 def test_corros_actor_loss_trains_neither_the_critics_nor_the_pooling():

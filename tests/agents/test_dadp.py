@@ -5,20 +5,19 @@ import math
 import numpy as np
 import pytest
 import torch
-from dadp_agents.dadp.encoder import LaggedPrediction, encoder_objective
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dadp_agents.common.history import History
+from dadp_agents.common.history import memorise, recall
 from dadp_agents.common.lag import LaggedPairs
 from dadp_agents.common.loop import Trainer
 from dadp_agents.common.windows import Windows
-from dadp_agents.dadp import diffusion
+from dadp_agents.dadp import algorithm
 from dadp_agents.dadp.agent import METHOD, DadpAgent
-from dadp_agents.dadp.algorithm import Dadp
-from dadp_agents.dadp.train import policy_objective
+from dadp_agents.dadp.algorithm import Dadp, LaggedPrediction
+from dadp_agents.dadp.train import encoder_objective, policy_objective
 from dadp_bench import InputError
-from toy import CPU, GAINS, explore, hold_at_a_half, toy_data
+from toy import CPU, GAINS, explore, first_actions, hold_at_a_half, toy_data
 
 
 def preset(name, **overrides):
@@ -27,10 +26,10 @@ def preset(name, **overrides):
 
 def test_the_schedule_is_the_cosine_schedule():
     t = torch.linspace(0, 1, 50, dtype=torch.float64)
-    alpha, sigma = diffusion.schedule(t)
+    alpha, sigma = algorithm.schedule(t)
     torch.testing.assert_close(alpha**2 + sigma**2, torch.ones_like(t))
     assert alpha[0] == 1 and 0 < alpha[-1] < 0.01 and (alpha.diff() < 0).all()
-    assert diffusion.schedule(torch.tensor(0.5))[0] == pytest.approx(
+    assert algorithm.schedule(torch.tensor(0.5))[0] == pytest.approx(
         math.cos(math.pi / 4), abs=0.005
     )
 
@@ -39,8 +38,8 @@ def test_the_schedule_is_the_cosine_schedule():
 def test_diffusing_is_eq_9_and_its_target_is_eq_13(time, guidance):
     clean, z, noise = torch.randn(3, 4, 7, generator=torch.Generator().manual_seed(0))
     t = torch.full((4, 1), time)
-    alpha, sigma = diffusion.schedule(t)
-    noisy, target = diffusion.diffuse(clean, guidance * z, t, noise)
+    alpha, sigma = algorithm.schedule(t)
+    noisy, target = algorithm.diffuse(clean, guidance * z, t, noise)
     torch.testing.assert_close(noisy, alpha * (clean - guidance * z) + guidance * z + sigma * noise)
     torch.testing.assert_close(target, noisy - alpha * clean)
 
@@ -55,19 +54,19 @@ def test_the_sampler_is_eq_14_from_the_biased_prior(steps):
         return 0.9 * x + 0.1 * t.double() * x.sin()
 
     def clean(x, t):
-        return (x - composite(x, t)) / diffusion.schedule(t)[0].double()
+        return (x - composite(x, t)) / algorithm.schedule(t)[0].double()
 
     def epsilon(x, t):
-        alpha, sigma = (part.double() for part in diffusion.schedule(t))
+        alpha, sigma = (part.double() for part in algorithm.schedule(t))
         return (composite(x, t) - (1 - alpha) * bias) / sigma
 
     times, x = torch.linspace(1, 0, steps + 1), bias + noise
-    alpha, sigma = (part.double() for part in diffusion.schedule(times))
+    alpha, sigma = (part.double() for part in algorithm.schedule(times))
     for k in range(steps):
         guess = composite(x, times[k])
         x = alpha[k + 1] / alpha[k] * (x - guess) + sigma[k + 1] / sigma[k] * guess
     for output, network in {"composite": composite, "clean": clean, "noise": epsilon}.items():
-        found = diffusion.sample(network, bias, noise, steps, output)
+        found = algorithm.sample(network, bias, noise, steps, output)
         torch.testing.assert_close(found, x, rtol=1e-4, atol=1e-4)
 
 
@@ -80,12 +79,12 @@ def test_a_clamp_keeps_the_first_step_from_magnifying_an_error(output):
 
         def slightly_wrong(x, t):  # For data that is always 0.
             path.append(x)
-            return (x / diffusion.schedule(t)[1] if output == "noise" else x) + 0.2
+            return (x / algorithm.schedule(t)[1] if output == "noise" else x) + 0.2
 
-        diffusion.sample(slightly_wrong, torch.zeros_like(noise), noise, 5, output, clamp)
+        algorithm.sample(slightly_wrong, torch.zeros_like(noise), noise, 5, output, clamp)
         return path[1]
 
-    alpha, sigma = diffusion.schedule(torch.tensor(0.8))
+    alpha, sigma = algorithm.schedule(torch.tensor(0.8))
     assert after_one_step(0).mean() < -6
     torch.testing.assert_close(after_one_step(3), sigma * noise - 3 * alpha, rtol=0, atol=0.03)
     torch.testing.assert_close(after_one_step(100), after_one_step(0))
@@ -95,11 +94,11 @@ def test_the_exact_denoiser_of_a_gaussian_samples_that_gaussian():
     mean, std = 0.7, 0.3
 
     def posterior_mean(x, t):
-        alpha, sigma = diffusion.schedule(t)
+        alpha, sigma = algorithm.schedule(t)
         return mean + alpha * std**2 / (alpha**2 * std**2 + sigma**2) * (x - alpha * mean)
 
     noise = torch.randn(20_000, 1, generator=torch.Generator().manual_seed(0))
-    x = diffusion.sample(posterior_mean, torch.zeros_like(noise), noise, 200, "clean")
+    x = algorithm.sample(posterior_mean, torch.zeros_like(noise), noise, 200, "clean")
     assert (x.mean(), x.std()) == (pytest.approx(mean, abs=0.01), pytest.approx(std, abs=0.01))
 
 
@@ -124,19 +123,21 @@ def test_history_is_inpainted_and_z_enters_through_the_prior_alone(name):
         model.losses(window, torch.full((3, 2), z))
     (noisy, t, prepared), (shifted, _, same) = seen
     assert noisy.shape == (3, 4 * 2 - 1) and (prepared == same).all()
-    torch.testing.assert_close(shifted - noisy, (0.1 * (1 - diffusion.schedule(t)[0])).expand(3, 7))
+    torch.testing.assert_close(shifted - noisy, (0.1 * (1 - algorithm.schedule(t)[0])).expand(3, 7))
     window[:, 16, 1:], window[:, 17:] = 9, 9  # The answer must not be among the clean entries.
     assert (model.denoiser.prepare(window[:, :17]) == prepared).all()
 
 
 def test_acting_sees_the_windows_that_training_saw():
     data = toy_data(explore, episodes=2)
-    windows, history = Windows(data, 16, CPU), History(1, 16, 1, 1)
+    windows, past = Windows(data, 16, CPU), torch.zeros(1, 32)
     for step, anchor in enumerate(windows.anchors(1)):
-        observation = (data.observations[step] - windows.scaling.mean) / windows.scaling.scale
-        history.observe(observation[None], np.array([step in data.boundaries]))
-        history.record(data.actions[step][None])
-        np.testing.assert_array_equal(history.rows, windows.take(np.array([anchor]), 16, 1))
+        observation = (data.observations[[step]] - windows.scaling.mean) / windows.scaling.scale
+        rows = recall(past, torch.tensor(observation), torch.tensor([[step in data.boundaries]]), 1)
+        window = windows.take(np.array([anchor]), 16, 1).flatten(1)
+        assert torch.equal(rows.flatten(1)[:, :-1], window[:, :-1])
+        past = memorise(rows, torch.tensor(data.actions[[step]]))
+        assert torch.equal(past, window[:, 2:])
 
 
 @pytest.mark.parametrize("lag", [1, 4, 20, "inf"])
@@ -194,7 +195,7 @@ def test_the_policy_learns_each_bodys_action_from_its_history(name, bfloat16, tm
     Trainer(policy_objective(model, windows, progress=False), tmp_path, 0).fit(progress=False)
     rows = windows.take(windows.firsts + 10, 4, 1)
     with torch.no_grad():
-        actions = model.act(rows, torch.Generator().manual_seed(0))[:, 0].numpy()
+        actions = first_actions(model, rows)[:, 0].numpy()
     assert abs(actions - 0.25 / GAINS[windows.domains]).mean() < 0.1  # Blind to the body: 0.5.
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from dadp_agents.dadp.memory import Memory, remember
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,10 +12,11 @@ from dadp_agents.bc.agent import METHOD as BC
 from dadp_agents.common.loop import Trainer
 from dadp_agents.common.windows import Windows
 from dadp_agents.dadp.agent import METHOD, DadpAgent
-from dadp_agents.dadp.train import policy_objective
+from dadp_agents.dadp.algorithm import averaged
+from dadp_agents.dadp.train import policy_objective, remember
 from dadp_bench import InputError
 from support import TINY
-from toy import CPU, GAINS, TOY, explore, hold_at_a_half, toy_data
+from toy import CPU, GAINS, TOY, explore, first_actions, hold_at_a_half, toy_data
 
 SHORT = {"training": {"updates": 200, "batch": 32, "learning_rate": 3e-3}, "width": 32}
 Z_ALONE = {"conditioned": True, "ignores_history": True, "memory": 1000, "jitter": 0.1, "steps": 2}
@@ -30,11 +30,10 @@ def untrained(windows, **policy):
 
 
 def test_memory_is_the_mean_until_its_span_then_fades_and_forgets_at_a_reset():
-    memory, firsts = Memory(1, 1, 3, CPU), [True, False, False, False, True]
-    found = [
-        memory.add(torch.tensor([[z]]), torch.tensor([first])).item()
-        for z, first in zip([3.0, 5.0, 10.0, 0.0, 7.0], firsts, strict=True)
-    ]
+    mean, found = torch.zeros(()), []
+    for z, steps in zip([3.0, 5.0, 10.0, 0.0, 7.0], [0, 1, 2, 3, 0], strict=True):
+        mean = averaged(mean, torch.tensor(z), torch.tensor(steps), 3)
+        found.append(mean.item())
     assert found == pytest.approx([3, 4, 6, 4, 7])
 
 
@@ -74,7 +73,7 @@ def test_it_tells_the_bodies_apart_through_z_alone(tmp_path):
     rows, z = windows.take(windows.firsts + 10, 4, 1), torch.randn(60, 2)
     shuffled = torch.cat((rows[:, :-1].flip(0), rows[:, -1:]), dim=1)
     assert torch.equal(model.denoiser.prepare(rows, z), model.denoiser.prepare(shuffled, z))
-    actions = model.act(rows, torch.Generator().manual_seed(0))[:, 0].detach().numpy()
+    actions = first_actions(model, rows)[:, 0].detach().numpy()
     assert abs(actions - 0.25 / GAINS[windows.domains]).mean() < 0.1  # Blind to the body: 0.55.
 
 

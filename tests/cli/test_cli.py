@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import signal
 import subprocess
 import time
@@ -10,10 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dadp_bench import TASKS, InputError, atomic_path
+from dadp_bench import TASKS, InputError, atomic_path, get_task
 from dadp_bench.core.bodies import custom_domains
 from dadp_bench.speed.timing import Comparison, comparison_table
-from support import COMMAND, python
+from support import COMMAND, evaluate, python
 
 OWN_AGENT = """
 import numpy as np
@@ -82,18 +83,17 @@ def test_a_users_own_checkpoints_are_numbered_as_seeds(cli, own_agent, tmp_path)
         ("datasets verify dadp/walker2d/noisy-v0", "datasets build"),
         ("eval --agent own_agent:balls_only --task Ant", "only lifts balls"),
         ("leaderboard show", "--dir"),
+        ("eval --agent random --out own_agent.py", "would be lost"),
+        ("eval --agent random --seed -1", "--seed"),
+        ("eval --agent random --suite bodys", "Did you mean 'bodies'"),
+        ("eval --agent random --tasks Ant", "--task"),
+        ("train --agent bc --out run", "--task"),
     ],
 )
 def test_bad_input_gets_one_line_with_the_remedy(cli, own_agent, command, cause):
     status, output, errors = cli(*command.split())
     assert status != 0 and not output
     assert cause in errors.splitlines()[-1]
-
-
-def test_a_task_that_awaits_its_experts_is_not_scored(cli, monkeypatch):
-    monkeypatch.setattr("dadp_bench.envs.registry.SCORED_TASKS", ("Walker2d",))
-    status, _, errors = cli("eval", "--agent", "random", "--task", "Door")
-    assert status != 0 and "no experts or references" in errors
 
 
 @pytest.mark.parametrize("task", TASKS)
@@ -113,7 +113,7 @@ def test_list_names_environments_parameters_and_agents(cli):
 
 
 def test_help_loads_nothing_heavy():
-    code = "import sys, dadp_bench.cli.main as m; m.make_parser(); print(*sys.modules)"
+    code = "import sys, dadp_bench.cli.main; print(*sys.modules)"
     assert not {"torch", "mujoco", "minari", "pydantic", "scipy"} & set(python(code).split())
 
 
@@ -144,10 +144,16 @@ def test_domain_files_as_people_save_them(tmp_path, content):
         (b"- friction: 1\n\tmass_scale: 2", "line 2"),
         (b"- !!python/object/apply:os.getcwd []", "A body is a mapping"),
         (b"# \xe9\n- {}", "UTF-8"),
+        ("- friction:\u00a01.5".encode(), "line 1 has a non-breaking"),
+        (b"- {friction: [2, 1]}", "reversed"),
+        (b"- {action_delay: 1.5}", "whole number"),
+        (b"- {changes: {1000: {friction: 1}}}", "from 0 to 999"),
+        (b"- {changes: {5: {foot_length: 0.4}}}", "is a length"),
+        (b"- {changes: [friction]}", "maps steps"),
         (b"[" * 10_000, "nests deeper"),
         (b"#" * (2**20 + 1), "larger than"),
     ],
-    ids=range(11),
+    ids=range(17),
 )
 def test_ambiguous_or_broken_domain_files_name_the_cause(tmp_path, content, cause):
     (tmp_path / "bodies.yaml").write_bytes(content)
@@ -208,3 +214,27 @@ def test_custom_bodies_run_on_the_tasks_that_have_their_parameters(cli, tmp_path
     (tmp_path / "bodies.yaml").write_text("- {Left_Leg_Mass: 5, friction: 1}\n")
     output = cli("eval", "--agent", "random", "--domains", tmp_path / "bodies.yaml")[1]
     assert [task for task in TASKS if task in output] == ["Walker2d"]
+
+
+def test_a_file_of_aliases_is_read_once_for_each_distinct_mapping(cli, tmp_path, monkeypatch):
+    keys = ", ".join(f"k{number}: 1" for number in range(5000))
+    (tmp_path / "bodies.yaml").write_text(f"- &a {{{keys}}}\n" + "- *a\n" * 9000)
+    looks = []
+    monkeypatch.setattr("dadp_bench.core.bodies._is_changes", lambda key: looks.append(key))
+    assert cli("eval", "--agent", "random", "--domains", tmp_path / "bodies.yaml")[0] == 2
+    assert len(looks) < 50_000
+
+
+def test_ctrl_c_during_start_up_prints_no_traceback(tmp_path):
+    (tmp_path / "lazy_loader.py").write_text("import signal; signal.raise_signal(signal.SIGINT)")
+    listen = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    ended = subprocess.run([*COMMAND, "list"], cwd=tmp_path, capture_output=True, preexec_fn=listen)
+    assert (ended.returncode, ended.stderr) == (130, b"")
+
+
+def test_a_name_that_the_console_cannot_encode_is_printed(tmp_path):
+    console = {"cwd": tmp_path, "env": os.environ | {"PYTHONIOENCODING": "cp1252"}, "check": True}
+    evaluate("random", splits="OOD", protocol="standard").save(tmp_path / "run.json")
+    subprocess.run([*COMMAND, "submit", "run.json", "--name", "λ-DADP"], **console)
+    shown = subprocess.run([*COMMAND, "leaderboard", "show"], capture_output=True, **console)
+    assert rb"\u03bb-DADP" in shown.stdout

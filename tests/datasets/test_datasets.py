@@ -19,13 +19,15 @@ from minari.data_collector import EpisodeBuffer
 import dadp_bench
 from dadp_bench import InputError, get_task
 from dadp_bench.datasets import build, collect
-from dadp_bench.datasets.catalog import Plan, catalog, dataset_folder, file_digest
+from dadp_bench.datasets.catalog import Plan, catalog, make_plan
+from dadp_bench.datasets.store import dataset_folder, file_digest
 from dadp_bench.datasets.verify import dataset_problems
-from support import COMMAND, FIXTURES, MINI, python
+from dadp_bench.experts.policy import expert_actions, training_specialist
+from support import COMMAND, FIXTURES, MINI, python, with_file_limit
 
 OWN = "mine/walker2d/test-v0"
 BUILD_RANDOM = [*COMMAND, "datasets", "build", OWN, "--policy", "random", "--episodes"]
-RANDOM = Plan(id=OWN, task="Walker2d", episodes=2, policy="random")
+RANDOM = Plan(id=OWN, task=get_task("Walker2d"), episodes=2, policy="random")
 
 
 def test_the_catalogue_has_the_documented_counts(cli, mini):
@@ -240,7 +242,7 @@ def test_a_killed_build_leaves_no_dataset_and_resumes(store, monkeypatch):
         build, "collect_shard", lambda *a: collected.append(a) or collect.collect_shard(*a)
     )
     assert build.build_dataset(
-        Plan(id=OWN, task="Walker2d", episodes=60, policy="random"), progress=False
+        Plan(id=OWN, task=get_task("Walker2d"), episodes=60, policy="random"), progress=False
     )
     assert 0 < len(collected) < 6 and minari.load_dataset(OWN).total_episodes == 1500
     assert not list(store.glob(".*/*/*"))
@@ -250,7 +252,7 @@ def test_shards_of_another_plan_are_not_resumed_from(store, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(build, "install", lambda *arguments: 1 / 0)
         build.build_dataset(
-            Plan(id=OWN, task="Walker2d", episodes=1, policy="random"), progress=False
+            Plan(id=OWN, task=get_task("Walker2d"), episodes=1, policy="random"), progress=False
         )
     assert minari.list_local_datasets() == {}
     build.build_dataset(RANDOM, progress=False)
@@ -278,3 +280,134 @@ def test_a_stored_format_1_dataset_still_opens_and_verifies(store):
     assert dataset_problems(name, progress=False) == []
     data = dadp_bench.load_dataset(name, progress=False)
     assert len(data.boundaries) == 3 and data.expert_actions.shape == data.actions.shape
+
+
+def edit_metadata(folder, **changes):
+    metadata = json.loads((folder / "metadata.json").read_text())
+    metadata["dadp_bench"] |= changes
+    (folder / "metadata.json").write_text(json.dumps(metadata))
+
+
+def zero_actions(folder):
+    with h5py.File(folder / "main_data.hdf5", "a") as file:
+        file["episode_3/actions"][:] = 0
+
+
+@pytest.mark.parametrize(
+    ("alter", "cause"),
+    [
+        (zero_actions, "checksum"),
+        (lambda folder: edit_metadata(folder, mujoco="3.1.0"), "MuJoCo 3.1.0"),
+        (lambda folder: edit_metadata(folder, noise=0.5), "not collected as"),
+        (lambda folder: edit_metadata(folder, domains=[{"friction": 1}] * 25), "domain table"),
+    ],
+)
+def test_altered_data_is_refused_at_every_load(cli, copy_of_mini, tmp_path, alter, cause):
+    alter(copy_of_mini)
+    status, _, errors = train_on(cli, MINI, tmp_path)
+    assert status == 2 and cause in errors and f"Delete {copy_of_mini.parent}" in errors
+
+
+def test_a_cut_copy_is_named_and_not_its_original(copy_of_mini):
+    copy = shutil.copytree(copy_of_mini.parent, dataset_folder("mine/copy-v0"))
+    os.truncate(copy / "data/main_data.hdf5", 10_000)
+    with pytest.raises(InputError, match=r"^mine/copy-v0 is damaged") as caught:
+        dadp_bench.load_dataset("mine/copy-v0")
+    assert MINI not in str(caught.value)
+
+
+def test_another_tasks_data_is_refused_though_the_sizes_match(store):
+    build.build_dataset(RANDOM, progress=False)
+    with pytest.raises(InputError, match="recorded on Walker2d"):
+        dadp_bench.train("bc", "HalfCheetah", store / "run", dataset=OWN)
+    with pytest.raises(InputError, match="Walker2d's data"):
+        dadp_bench.train("bc", "HalfCheetah", store / "run", dataset=MINI)
+
+
+@pytest.mark.parametrize(
+    ("remains", "listed"), [(None, "no"), (b"", "no"), (b"\x89HDF", "damaged")]
+)
+def test_the_remains_of_a_download_are_built_again(cli, store, remains, listed):
+    name = "dadp/door/mini-v0"
+    folder = shutil.copytree(FIXTURES / "dataset-1", dataset_folder(name))
+    (folder / "data/main_data.hdf5").unlink()
+    if remains is not None:
+        (folder / "data/main_data.hdf5").write_bytes(remains)
+    assert [name, listed] in [line.split()[:2] for line in cli("datasets", "list")[1].splitlines()]
+    assert "Built" in cli("datasets", "build", name)[1] and cli("datasets", "verify", name)[0] == 0
+
+
+def test_a_cut_shard_is_collected_again(store, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(build, "install", lambda *arguments: 1 / 0)
+        build.build_dataset(RANDOM, progress=False)
+    (shard,) = store.glob(".*/*/*/0.safetensors")
+    os.truncate(shard, shard.stat().st_size // 2)
+    assert (
+        build.build_dataset(RANDOM, progress=False) and dataset_problems(OWN, progress=False) == []
+    )
+
+
+@pytest.mark.parametrize("limit", [10_000, 600_000])  # In the shard, and in the HDF5 file.
+def test_a_build_without_room_says_so_in_one_line_and_resumes(store, limit):
+    ended = with_file_limit(limit, *BUILD_RANDOM, "2")
+    assert ended.returncode == 1 and "Traceback" not in ended.stderr
+    assert ended.stderr.splitlines()[-1].startswith(f"error: Could not write {store}")
+    assert (
+        build.build_dataset(RANDOM, progress=False) and dataset_problems(OWN, progress=False) == []
+    )
+
+
+def test_no_test_bodys_specialist_drives_or_labels_data(store):
+    task = get_task("Hopper")
+    bodies = [domain.parameters for domain in task.splits["OOD"].domains[:3]]
+    build.build_dataset(
+        make_plan("mine/hopper/ood-v0", domains=bodies, episodes=1, noise=0.1), progress=False
+    )
+    data = dadp_bench.load_dataset("mine/hopper/ood-v0", progress=False)
+    for rows in (slice(first, first + 5) for first in data.boundaries[:-1]):
+        answers = (
+            expert_actions(training_specialist(task, at), data.observations[rows])
+            for at in range(25)
+        )
+        assert any(np.allclose(one, data.expert_actions[rows], atol=1e-5) for one in answers)
+
+
+BODIES = [
+    {"friction": 0.2, "mass_scale": 2},
+    {"friction": [0.5, 2], "action_delay": 1, "changes": {9: {"gravity": 5}}},
+]
+
+
+@pytest.mark.parametrize("domains", [None, BODIES])
+def test_the_recovered_environment_replays_each_episode_exactly(store, domains):
+    name = "mine/hopper/test-v0"
+    build.build_dataset(make_plan(name, domains=domains, episodes=1, noise=0.1), progress=False)
+    assert dataset_problems(name, progress=False) == []
+    data = minari.load_dataset(name)
+    env = data.recover_environment()
+    for episode, stored in zip(data, data.storage.get_episode_metadata(range(2)), strict=False):
+        first, info = env.reset(seed=stored["seed"], options=stored["options"])
+        observations = [first, *(env.step(action)[0] for action in episode.actions)]
+        assert (observations == episode.observations).all() and info["domain"] == episode.id
+    if domains:
+        columns = data.storage.metadata["dadp_bench"]["parameter_columns"]
+        assert data[1].infos["parameters"][8:10, columns.index("gravity")].tolist() == [9.81, 5]
+        assert dadp_bench.load_dataset(name, progress=False).domain_parameters is None
+
+
+def test_combined_data_keeps_its_table_or_is_refused(store):
+    for name in ("one", "two"):
+        build.build_dataset(
+            make_plan(f"mine/walker2d/{name}-v0", policy="random", episodes=1), progress=False
+        )
+    shutil.copytree(FIXTURES / "dataset-1", dataset_folder("sample/walker2d/format1-v0"))
+    one, two, other = map(
+        minari.load_dataset,
+        ("mine/walker2d/one-v0", "mine/walker2d/two-v0", "sample/walker2d/format1-v0"),
+    )
+    minari.combine_datasets([one, two], "same-v0")
+    assert len(dadp_bench.load_dataset("same-v0", progress=False).domain_parameters) == 25
+    minari.combine_datasets([one, other], "mixed-v0")
+    with pytest.raises(InputError, match="different bodies"):
+        dadp_bench.load_dataset("mixed-v0", progress=False)

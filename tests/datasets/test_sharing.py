@@ -1,6 +1,8 @@
 """The mirror, downloads and publishing, on loopback only."""
 
+import hashlib
 import http.client
+import json
 import os
 import re
 import shutil
@@ -13,7 +15,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 
-from dadp_bench.datasets.catalog import dataset_folder
+from dadp_bench.datasets.store import dataset_folder
 from mock_hub import MockHub
 from support import COMMAND, FIXTURES, MINI
 
@@ -155,3 +157,37 @@ def test_a_failed_download_keeps_nothing_and_a_retry_works(hub, tmp_path):
     hub.fault = None
     assert client(download, reader, HF_ENDPOINT=hub.url).returncode == 0
     assert client([*COMMAND, "datasets", "verify", SAMPLE], reader).returncode == 0
+
+
+PUBLISH = [*COMMAND, "datasets", "publish", "--org", "lab"]
+
+
+def test_the_index_follows_from_the_repositorys_own_files(hub, tmp_path):
+    stale = {"datasets": ["sample/hopper/elsewhere-v0"], "namespaces": ["sample/hopper"]}
+    (tmp_path / "store/sample/namespace_metadata.json").write_text(json.dumps(stale))
+    second = "sample/more/second-v0"
+    shutil.copytree(FIXTURES / "dataset-1", tmp_path / "store" / second)
+    access = {"HF_ENDPOINT": hub.url, "HF_TOKEN": "hf_secret"}
+    hub.fault = "commit"
+    failed = client([*PUBLISH, SAMPLE], tmp_path, **access)
+    assert failed.returncode == 1 and "Published" not in failed.stdout and not hub.files
+    hub.fault = None
+    assert client([*PUBLISH, SAMPLE], tmp_path, **access).returncode == 0
+    del hub.files["namespace_metadata.json"]
+    assert client([*PUBLISH, second], tmp_path, **access).returncode == 0
+    index = json.loads(hub.files["namespace_metadata.json"])
+    assert index == {"datasets": [second, SAMPLE], "namespaces": ["sample/more", "sample/walker2d"]}
+    assert any("cursor=" in path for _, path, _ in hub.requests)
+
+
+def test_the_default_upload_of_large_files_commits_the_datas_checksum(hub, tmp_path):
+    pytest.importorskip("hf_xet")
+    hub.chunk_store = tmp_path / "chunks"
+    access = {"HF_ENDPOINT": hub.url, "HF_TOKEN": "hf_secret", "HF_HUB_DISABLE_XET": 0}
+    published = client([*PUBLISH, SAMPLE], tmp_path, **access)
+    assert published.returncode == 0, published.stderr
+    data = (FIXTURES / "dataset-1/data/main_data.hdf5").read_bytes()
+    assert hub.large_files == {
+        "walker2d/format1-v0/data/main_data.hdf5": hashlib.sha256(data).hexdigest()
+    }
+    assert not hub.objects and any(path.is_file() for path in hub.chunk_store.rglob("*"))

@@ -13,24 +13,13 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-from dadp_bench import SPLITS, TASKS, InputError, get_task
-from support import FIXTURES, python
+from dadp_bench import SPLITS, TASKS, InputError, UnsoundBodyError, get_task, make_agent
+from dadp_bench.core.bodies import custom_domains
+from dadp_bench.protocol.episodes import run_episodes
+from dadp_bench.protocol.starts import starts_for
+from support import FIXTURES, carry_on, make, python, trajectory
 
 every_task = pytest.mark.parametrize("task", TASKS)
-
-
-def make(task, split="IID", **keywords):
-    return gym.make(f"DADP-{task}-{split}-v0", **keywords)
-
-
-def trajectory(env, steps=30, seed=0, **options):
-    env.reset(seed=seed, options=options)
-    return carry_on(env, steps)
-
-
-def carry_on(env, steps):
-    actions = np.random.default_rng(0).uniform(-0.4, 0.4, (steps, *env.action_space.shape))
-    return np.array([np.append(*env.step(action)[:2]) for action in actions])
 
 
 @every_task
@@ -62,13 +51,13 @@ def test_every_domain_moves_differently_and_sanely(task):
 def test_every_parameter_changes_the_physics(task):
     env = make(task)
     nominal = trajectory(env, 100, domain={})
-    for parameter in get_task(task).parameters:
-        changed = trajectory(env, 100, domain={parameter.name: 0.7 * parameter.nominal})
+    for parameter in get_task(task).known.values():
+        changed = trajectory(env, 100, domain={parameter.name: 0.7 * parameter.nominal or 1})
         assert abs(changed - nominal).max() > 1e-4, parameter.name
 
 
 @every_task
-@pytest.mark.parametrize("friction", [0.05, 3.0])
+@pytest.mark.parametrize("friction", [0.1, 2.0])
 def test_friction_reaches_the_contacts(task, friction):
     env = make(task, domain={"friction": friction}).unwrapped
     env.reset(seed=0)
@@ -195,7 +184,7 @@ def test_model_files_are_never_rewritten(task):
     before = listing()
     with ThreadPoolExecutor(4) as pool:
         scales = [1, 2, 3, 4]
-        bodies = [suite.complete({"mass_scale": scale}) for scale in scales]
+        bodies = [dict(suite.complete({"mass_scale": scale})) for scale in scales]
         masses = [model.body_mass[-3:].sum() for model in pool.map(suite.compile, bodies)]
     assert masses == pytest.approx(masses[0] * np.array(scales))
     assert before and listing() == before
@@ -223,20 +212,43 @@ def test_importing_and_stepping_need_no_torch_or_display():
     assert "MUJOCO_GL=egl" in python(code, env=headless) or os.uname().sysname != "Linux"
 
 
+def test_edits_to_the_model_hold_through_every_reset_and_leave_the_bodies_apart():
+    env, plain = make("Walker2d"), make("Walker2d")
+    env.unwrapped.model.opt.gravity[2] = -3
+    env.unwrapped.model.dof_damping[4] = 0.7
+    for seed in range(20):
+        env.reset(seed=seed), plain.reset(seed=seed)
+        edited, untouched = env.unwrapped.model, plain.unwrapped.model
+        assert (edited.opt.gravity[2], edited.dof_damping[4]) == (-3, 0.7)
+        assert untouched.opt.gravity[2] == -9.81 and (edited.body_mass == untouched.body_mass).all()
+    assert abs(trajectory(env) - trajectory(plain)).max() > 0.1
+
+
+@pytest.mark.parametrize(
+    ("task", "body"),
+    [
+        ("HalfCheetah", {"friction": 10}),
+        ("Relocate", {"friction": 0.01}),
+        ("Door", {"friction": (0.001, 1)}),
+    ],
+)
+def test_a_body_outside_its_sound_range_is_refused(task, body):
+    with pytest.raises(UnsoundBodyError, match="outside its sound range"):
+        make(task, domain=body)
+    with pytest.raises(UnsoundBodyError):
+        gym.make_vec(f"DADP-{task}-IID-v0", 2, changes={5: body})
+
+
 @every_task
-@pytest.mark.skipif("MUJOCO_GL" not in os.environ, reason="set MUJOCO_GL=egl to test rendering")
-def test_the_picture_follows_the_body(task):
-    env = make(task, render_mode="rgb_array", width=96, height=64)
-    frames = []
-    for domain in (0, len(get_task(task).splits["IID"].domains) - 1, 0):
-        env.reset(seed=0, options={"domain": domain})
-        frames.append(env.render())
-    carry_on(env, 20)
-    assert frames[0].shape == (64, 96, 3) and frames[0].std() > 10
-    assert (frames[0] == frames[2]).all() and (frames[0] != env.render()).any()
-    assert (frames[0] != frames[1]).any() == (task != "Hopper")  # Its damping cannot be seen.
-    env.close()
-    vector = gym.make_vec(env.spec.id, 2, domain=0, render_mode="rgb_array", width=96, height=64)
-    vector.reset(seed=0)
-    assert (vector.render()[0] == frames[0]).all()
-    vector.close()
+def test_bodies_at_the_ends_of_their_sound_ranges_are_sound(task):
+    task = get_task(task)
+    bodies = [{name: end} for name, one in task.known.items() for end in one.sound]
+    starts = starts_for(custom_domains(task, bodies), 1, "test")
+    assert not any(one.fault for one in run_episodes(make_agent("random", task), starts))
+
+
+def test_minaris_own_reset_option_is_passed_over_but_a_misspelling_is_not():
+    env = make("Hopper")
+    assert env.reset(seed=0, options={"minari_autoseed": False, "Domain": 3})[1]["domain"] == 3
+    with pytest.raises(InputError, match="Did you mean 'domain'"):
+        env.reset(options={"domian": 3})

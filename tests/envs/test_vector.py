@@ -1,5 +1,6 @@
 """The native vector environment against Gymnasium's loop over single ones."""
 
+import os
 import pickle
 
 import gymnasium as gym
@@ -10,6 +11,7 @@ from gymnasium.vector import AutoresetMode
 
 from dadp_bench import TASKS, InputError
 from dadp_bench.envs.vector import DomainVectorEnv
+from support import python
 
 ID = "DADP-Walker2d-IID-v0"
 
@@ -84,3 +86,53 @@ def test_gymnasiums_vector_wrappers_work():
     env.reset(seed=0)
     steps = [env.step(np.zeros((2, 6))) for _ in range(4)]
     np.testing.assert_allclose(steps[-1][4]["episode"]["r"], sum(step[1] for step in steps))
+
+
+def test_keywords_attributes_and_metadata_are_the_sync_modes():
+    keywords = {"max_episode_steps": -1, "disable_env_checker": True, "render_mode": "rgb_array"}
+    ours, theirs = (
+        gym.make_vec("DADP-Door-IID-v0", 2, mode, **keywords) for mode in (None, "sync")
+    )
+    for env in (ours, theirs):
+        env.reset(seed=4)
+        assert not any(env.step(np.zeros((2, 28)))[3].any() for _ in range(201))
+    assert ours.np_random_seed == theirs.np_random_seed == (4, 5)
+    assert [rng.random() for rng in ours.np_random] == [rng.random() for rng in theirs.np_random]
+    assert ours.metadata == theirs.metadata | {"render_modes": ["rgb_array", "depth_array"]}
+    for name in ("domain", "dt", "render_mode", "action_space"):
+        assert ours.get_attr(name) == theirs.get_attr(name)
+    infos = [
+        env.reset(options={"reset_mask": np.array([False, True])})[1] for env in (ours, theirs)
+    ]
+    assert all((infos[0][key] == infos[1][key]).all() for key in infos[1])
+
+
+@pytest.mark.parametrize(
+    ("use", "cause"),
+    [
+        (lambda: gym.make_vec(ID, 2, render_mode="rgb"), "render mode"),
+        (lambda: gym.make_vec(ID, 2, render_mode="human"), "sync"),
+        (lambda: gym.make_vec(ID, 2, max_episode_steps=0), "-1"),
+        (lambda: gym.make_vec(ID, 2, autoreset_mode="Never"), "NextStep"),
+        (lambda: gym.make_vec(ID, 2).get_attr("model"), "sync"),
+        (lambda: gym.make_vec(ID, 2).set_attr("domain", 1), "reset"),
+    ],
+)
+def test_what_it_cannot_do_is_refused_with_what_to_use(use, cause):
+    with pytest.raises(InputError, match=cause):
+        use()
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_steps_as_its_parent_does_and_exits():
+    code = """
+import os, sys, gymnasium as gym, numpy as np, dadp_bench
+env = gym.make_vec("DADP-Ant-IID-v0", 4, num_threads=2)
+env.reset(seed=0), env.step(np.ones((4, 8)))
+if os.fork():
+    os.wait()
+print(env.step(np.ones((4, 8)))[1].tolist())
+env.close()
+"""
+    child, parent = python(code, timeout=120).splitlines()
+    assert child == parent

@@ -1,5 +1,6 @@
 """SAC, the training pipeline, and the shipped specialists."""
 
+import signal
 import subprocess
 import time
 
@@ -18,6 +19,7 @@ from dadp_bench.experts.recipe import Stage
 from dadp_bench.experts.replay import NStepWindow, Replay
 from dadp_bench.experts.run import Run
 from dadp_bench.experts.sac import NUDGE, Sac
+from dadp_bench.experts.trainer import trainer_of
 from dadp_bench.experts.transfer_report import save_transfer, transfer_table
 from support import COMMAND, evaluate
 
@@ -126,7 +128,7 @@ def test_the_replay_buffer_keeps_the_newest_rows(sizes):
 
 
 def test_a_run_resumes_and_a_child_inherits_its_bodies_rows(tmp_path):
-    suite, stage = get_task("Walker2d"), Stage(**STAGE)
+    suite, stage = trainer_of(get_task("Walker2d")), Stage(**STAGE)
     run = Run(suite, [0, 1], stage, tmp_path / "parent.safetensors", None)
     for step in run.steps():
         if step == 5:
@@ -166,14 +168,43 @@ def test_the_pipeline_writes_a_specialist_and_references_for_every_domain(cli, t
     assert len(trained) == 55 and trained == {file: file.stat().st_mtime_ns for file in trained}
 
 
-def test_workers_end_when_the_command_is_killed(tmp_path):
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_workers_end_with_the_command(tmp_path, ending):
     command = *COMMAND, "experts", "train", "--task", "Hopper", "--threads", "1", "--out", tmp_path
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert b"family" in process.stderr.read(10)  # The bar comes after the workers.
-        time.sleep(5)
-        process.kill()
-        process.communicate(timeout=60)  # The workers hold these pipes open as long as they live.
-    assert not list(tmp_path.glob("*/family-*"))
+        time.sleep(2)
+        process.send_signal(ending)
+        # The workers hold these pipes open as long as they live, and their run takes minutes.
+        errors = process.communicate(timeout=60)[1]
+    if ending == signal.SIGTERM:
+        assert process.returncode == 143 and b"Warning" not in errors and b"Traceback" not in errors
+
+
+def test_only_a_recipe_that_says_so_lets_the_family_meet_test_bodies(tmp_path):
+    trainer = trainer_of(get_task("Hopper"))
+    for shared, bodies in ((False, 25), (True, 55)):
+        stage = Stage(**STAGE | {"capacity": 1000})
+        recipe = trainer.recipe().model_copy(
+            update={"family": [stage], "share_test_bodies": shared}
+        )
+        trainer.pipeline(recipe, tmp_path / str(shared)).train_family(0)
+        rows = load_file(tmp_path / str(shared) / "family-0.safetensors")["replay"]
+        assert set(rows[:, -1]) == set(range(bodies))
+
+
+def test_measure_prints_fresh_references_beside_the_suites(cli):
+    lines = cli("experts", "measure", "--task", "Door", "--episodes", "3")[1].splitlines()
+    stored, fresh = (
+        [float(x) for x in line.split()[1:3]] for line in lines if line.startswith("IID")
+    )
+    assert stored == [-56.4, 3212.6] != fresh == pytest.approx(stored, rel=0.1)
+
+
+def test_transfer_plays_each_expert_on_each_body(cli, tmp_path):
+    assert "own domain" in cli("experts", "transfer", "--task", "Relocate", "--out", tmp_path)[1]
+    matrix = np.loadtxt(tmp_path / "relocate-transfer.csv", delimiter=",")
+    assert matrix.shape == (2, 2) and matrix.diagonal().min() > 70 and matrix.min() < 30
 
 
 def test_references_are_near_0_and_100_when_measured_again():

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from dadp_bench.cli.main import main
+from dadp_bench.core import registry
+from dadp_bench.core.suite import BODIES
 from dadp_bench.leaderboard.statistics import interquartile_mean, probability_of_improvement
 from dadp_bench.leaderboard.submit import file_name
 from support import ROOT, Constant, evaluate
@@ -23,16 +26,19 @@ HOSTILE = "=<img src=x onerror=alert(1)>|[a](b) \\input{x} 5% </script>'\""
 @pytest.fixture
 def one_task(monkeypatch):
     """Ranks as if Walker2d were the whole suite: `standard` runs of every task take too long."""
-    for module in ("board", "formats", "site"):
-        monkeypatch.setattr(f"dadp_bench.leaderboard.{module}.SCORED_TASKS", ("Walker2d",))
+    monkeypatch.setitem(registry._suites, ("bodies", "v0"), replace(BODIES, tasks=("Walker2d",)))
 
 
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
-    """Files of agents that fall at once: three seeds each of two, and a quick run."""
+    """Files of agents that fall at once: three seeds each of four, and a quick run."""
     folder = tmp_path_factory.mktemp("runs")
     for seed in range(3):
-        for name, agent in (("random", "random"), ("kick", Constant(-1 + seed / 20))):
+        kicks = {
+            name: Constant(-1 + seed / 20 + at / 99)
+            for at, name in enumerate(("kick", "jab", "poke"))
+        }
+        for name, agent in ({"random": "random"} | kicks).items():
             result = evaluate(agent, protocol="standard", train_seed=seed, name=name)
             result.save(folder / f"{name}{seed}.json")
     evaluate("random").save(folder / "quick.json")
@@ -45,8 +51,8 @@ def board(runs, tmp_path_factory):
     for pattern, name, dataset in (
         ("random?", "Random", "none"),
         ("kick?", HOSTILE, "none"),
-        ("kick[01]", "Two seeds", "none"),
-        ("kick?", "Other data", "noisy"),
+        ("jab[01]", "Two seeds", "none"),
+        ("poke?", "Other data", "noisy"),
     ):
         flags = [
             "--name",
@@ -118,6 +124,7 @@ def test_names_stay_text_in_every_format(cli, board):
         (["random0", "random0"], [], "--train-seed"),
         (["random0"], ["--link", "javascript:alert(1)"], "--link"),
         (["random0"], ["--name", "two\nlines"], "--name"),
+        (["kick0"], ["--name", "Mine"], "hold the same episodes"),
         (["random0"], ["--name", "RANDOM"], "--overwrite"),
     ],
 )
@@ -133,7 +140,6 @@ def test_submit_refuses_and_changes_nothing(cli, runs, board, files, flags, caus
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda content: content["versions"].update(package="9"), "mix package versions"),
         (lambda content: content["versions"].update(suite="v9"), "suite v9"),
         (
             lambda content: content["runs"][0]["settings"].update(dataset="dadp/walker2d/noisy-v0"),

@@ -1,6 +1,7 @@
 """How agents are run and scored."""
 
 import json
+from dataclasses import replace
 
 import gymnasium as gym
 import numpy as np
@@ -182,7 +183,8 @@ def test_the_result_file_has_the_contracts_fields(tmp_path):
     result = evaluate("random", splits="ood", domains=[{"friction": 0.3}])
     result.save(tmp_path / "result.json")
     content = json.loads((tmp_path / "result.json").read_text())
-    assert (content["format"], content["agent"], content["protocol"]) == (1, "random", "quick")
+    assert (content["format"], content["agent"], content["protocol"]) == (2, "random", "quick")
+    assert content["suite"] == "bodies"
     assert set(content["versions"]) == {"package", "suite", "mujoco"}
     ood, custom = content["scores"]
     assert ood["return"] == pytest.approx(
@@ -213,4 +215,79 @@ def test_merging_refuses_what_is_not_one_policy_on_the_same_splits():
 def test_a_stored_format_1_result_still_opens_and_verifies():
     result = dadp_bench.load_result(FIXTURES / "result-1.json")
     dadp_bench.verify_result(result)
-    assert (result.agent, len(result.episodes)) == ("expert", 1)
+    assert (result.agent, len(result.episodes), result.suite) == ("expert", 1, "bodies")
+    assert result.to_dict() == json.loads((FIXTURES / "result-1.json").read_text())
+
+
+def test_the_seed_that_an_agent_gets_does_not_decide_which_slot_has_which_body():
+    class Knows(Constant, PrivilegedAgent):
+        def reset(self, batch_size, seed):
+            self.bodies = []
+
+        def reveal_body(self, slot, parameters):
+            self.bodies.append(parameters)
+
+    orders = []
+    for stream in ("score-0", "score-1"):
+        starts, agent = starts_for(get_task("Walker2d").training.domains, 2, stream), Knows(1.0)
+        list(run_episodes(agent, starts, seed=7))
+        orders += [agent.bodies]
+    assert sum(one == other for one, other in zip(*orders, strict=True)) < 10
+
+
+def test_an_agent_that_forwards_its_methods_is_accepted():
+    class Forwards:
+        def __getattr__(self, name):
+            return getattr(Constant(1.0), name)
+
+    assert evaluate(Forwards(), splits="Val").scores == evaluate(Constant(1.0), splits="Val").scores
+
+
+def test_a_task_may_be_given_as_its_info():
+    info = dadp_bench.task_info("Hopper")
+    assert (
+        evaluate(dadp_bench.make_agent("random", info), task=info, splits="Val").scores[0].task
+        == "Hopper"
+    )
+    with pytest.raises(InputError, match="not a list"):
+        dadp_bench.make_agent("random", ["Hopper"])
+
+
+def test_another_suite_versions_result_prints_its_stored_scores():
+    result = evaluate("random", splits="Val")
+    stored = {"scores": [result.scores[0].model_copy(update={"normalized": 77.7})]}
+    other = result.model_copy(
+        update=stored | {"versions": result.versions.model_copy(update={"suite": "v9"})}
+    )
+    assert "77.7" in str(other) and "stored scores, on suite bodies v9" in str(other)
+
+
+def test_an_episode_that_goes_wrong_is_reported_and_its_body_is_never_scored(monkeypatch):
+    task = get_task("HalfCheetah")
+    monkeypatch.setitem(task.known, "friction", replace(task.known["friction"], sound=None))
+    result = evaluate(Constant(), task="HalfCheetah", domains=[{"friction": 10}, {}])
+    assert [row.domain for row in result.episodes] == [1]
+    assert [one.domain for one in result.unsound] == [0] and "it sank" in str(result)
+    dadp_bench.verify_result(result)
+
+
+def test_ranges_delays_and_changes_are_scored_revealed_and_verified(tmp_path):
+    class Knows(Constant, PrivilegedAgent):
+        seen = []
+
+        def reveal_body(self, slot, parameters):
+            self.seen.append((parameters["friction"], parameters["gravity"]))
+
+    body = {"friction": [0.5, 2], "action_delay": 2, "changes": {30: {"gravity": 5}}}
+    evaluate(Knows(0.3), task="HalfCheetah", domains=[body]).save(tmp_path / "result.json")
+    result = dadp_bench.load_result(tmp_path / "result.json")
+    assert len(set(Knows.seen)) == 4 and [gravity for _, gravity in Knows.seen] == [
+        9.81,
+        9.81,
+        5,
+        5,
+    ]
+    dadp_bench.verify_result(result)
+    result.custom_domains["HalfCheetah"][0]["changes"] = {"35": {"gravity": 5}}
+    with pytest.raises(dadp_bench.VerificationError, match="from step 20"):
+        dadp_bench.verify_result(result)

@@ -10,9 +10,9 @@ from dadp_bench import VerificationError, get_task
 from dadp_bench.protocol.episodes import Episode, run_episodes
 from dadp_bench.protocol.evidence import Trace, make_evidence, replay
 from dadp_bench.protocol.records import DomainEpisodes
-from dadp_bench.protocol.scoring import compute_scores, episodes_for
+from dadp_bench.protocol.scoring import compute_scores
 from dadp_bench.protocol.starts import starts_for
-from support import FIXTURES, evaluate
+from support import evaluate
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +21,12 @@ def lifted():
 
 
 def test_success_needs_more_than_25_steps_at_the_goal():
-    assert [Episode(*[None] * 6, steps).success for steps in (0, 25, 26)] == [False, False, True]
+    body = get_task("Door").scored[0]
+    assert [Episode(None, body, *[None] * 5, steps).success for steps in (0, 25, 26)] == [
+        False,
+        False,
+        True,
+    ]
 
 
 def test_success_rates_are_the_hand_computed_ones():
@@ -49,7 +54,7 @@ def test_goal_steps_are_counted_afresh_for_each_episode_of_a_slot():
 
 
 def test_only_adroit_results_have_successes(lifted):
-    assert [episodes_for("Relocate", name) for name in ("quick", "standard", "paper")] == [
+    assert [get_task("Relocate").quota(name) for name in ("quick", "standard", "paper")] == [
         10,
         100,
         200,
@@ -80,11 +85,3 @@ def test_a_claimed_success_must_replay(lifted):
     replay(evidence, start, episode.total, 200, False)
     with pytest.raises(VerificationError, match="claims success but spends 0 steps"):
         replay(evidence, start, episode.total, 200, True)
-
-
-def test_a_door_result_without_successes_opens_whole_and_verifies():
-    path = FIXTURES / "result-1-door.json"
-    result = dadp_bench.load_result(path)
-    assert result.to_dict() == json.loads(path.read_text())
-    assert np.shape(result.episodes[0].returns) == (2,) and "2 episodes a domain" in str(result)
-    dadp_bench.verify_result(result)

@@ -145,7 +145,7 @@ def spoil_states(content):
         (lambda content: content["scores"][0].update(normalized=float("nan")), "finite"),
         (lambda content: content["runs"][0].update(settings={"x": float("inf")}), "finite"),
         (lambda content: content.update(agent="a\x1b[2Jb"), "printable"),
-        (lambda content: content.update(format=2), "upgrade"),
+        (lambda content: content.update(format=3), "upgrade"),
         (lambda content: content.update(extra=1), "extra"),
     ],
 )

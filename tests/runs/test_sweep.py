@@ -28,7 +28,7 @@ def test_a_file_stands_for_every_combination_one_seed_at_a_time(tmp_path):
     runs = load_sweep(write(tmp_path, SMALL + clean))
     assert [run.seed for run in runs] == [0] * 4 + [10] * 4
     assert len({run.name for run in runs}) == 8
-    assert runs[0].training[-1] == "--set=encoder.lag=1" and runs[1].training is None
+    assert runs[0].training.settings == {"encoder": {"lag": "1"}} and runs[1].training is None
     typed = "\nAgents: [DADP, Random]\nseeds: [0, 1e1]\nsettings: {A: {Encoder: {Lag: 1}}, b: {}}\n"
     assert (
         load_sweep(write(tmp_path, f"\ufeff{SMALL.upper()}{typed}".replace("\n", "\r\n"))) == runs
@@ -51,8 +51,10 @@ def test_the_committed_sweeps_load(path):
         ("agents: bc\nsettings: {../up: {}}", "names a folder"),
         ("agents: bc\nsettings: {a: {width: [8, 16]}}", "takes one value"),
         (f"agents: [bc, dadp]\nseeds: {list(range(5001))}", "limit of 10000 runs"),
+        ("agents: bc\npreset: compcat", "Did you mean 'compact'"),
+        ("agents: bc\nsettings: {a: {widht: 8}}", "Did you mean 'width'"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_bad_file_is_refused_before_anything_runs(cli, tmp_path, text, cause):
     status, _, errors = cli("sweep", write(tmp_path, SMALL + text), "--out", tmp_path / "out")
@@ -67,18 +69,21 @@ def test_a_file_without_settings_is_told_their_names(cli, tmp_path, text):
 
 
 def test_failures_are_isolated_and_finished_runs_are_skipped(cli, mini, tmp_path):
-    settings = "{good: {width: 8, training.updates: 100}, bad: {widht: 8}}"
+    settings = "{good: {width: 8, training.updates: 100}, bad: {clean_actions: true}}"
     text = f"{SMALL}agents: bc\nseeds: 3\nsettings: {settings}"
     status, output, errors = cli("sweep", write(tmp_path, text), "--out", tmp_path)
     assert status == 1 and "1 finished, 0 skipped as done, 1 failed" in output
-    assert "bc/bad/walker2d/seed-3: " in errors and "Did you mean 'width'" in errors
+    assert "bc/bad/walker2d/seed-3: " in errors and "clean_actions needs" in errors
     path = tmp_path / "bc/good/walker2d/seed-3" / RESULT
     (run,) = dadp_bench.load_result(path).runs
     assert (run.train_seed, run.settings["config"]["width"]) == (3, 8)
 
     written = path.stat().st_mtime_ns
-    text = text.replace(", bad: {widht: 8}", "")
+    text = text.replace(", bad: {clean_actions: true}", "")
     assert "0 finished, 1 skipped" in cli("sweep", write(tmp_path, text), "--out", tmp_path)[1]
+    path.write_bytes(path.read_bytes()[:500])
+    assert "1 finished, 0 skipped" in cli("sweep", write(tmp_path, text), "--out", tmp_path)[1]
+    written = path.stat().st_mtime_ns
     # An old result must not pass for that of changed settings, nor be lost to them.
     status, _, errors = cli("sweep", write(tmp_path, text.replace("8", "16")), "--out", tmp_path)
     assert status == 1 and "another config" in errors and path.stat().st_mtime_ns == written
@@ -115,7 +120,10 @@ def test_a_ray_sweep_survives_a_killed_worker_and_returns_its_files(cluster, tmp
     command = [*COMMAND, "sweep", write(tmp_path, text), "--out", tmp_path, "--ray", cluster]
     options = {"env": os.environ | ray_cluster.ENVIRONMENT, "text": True}
     options |= {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    assert "has 2 GPUs" in subprocess.run([*command, "--gpus=2"], **options).stdout
+    with subprocess.Popen([*command, "--device=cuda"], **options) as waiting:
+        assert any("No node has 1 GPUs yet" in line for line in waiting.stdout)
+        assert waiting.poll() is None
+        waiting.terminate()
     with subprocess.Popen(command, **options) as driver:
         marker = f'"agent":"bc","setting":"{setting}"'
         wait_for(lambda: processes_of(marker))

@@ -79,7 +79,7 @@ def test_shrunk_fingers_still_collide_and_a_touch_can_be_restored(scale):
 
 
 def reward_now(env):
-    return env.task.outcome(env.data, env.data.qpos, np.zeros(env.action_space.shape))[0]
+    return env.task.outcome(env.data, env.data.qpos, np.zeros(env.action_space.shape), {})[0]
 
 
 def test_relocate_rewards_nearness_lifting_and_the_target():

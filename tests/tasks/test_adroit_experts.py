@@ -3,16 +3,18 @@
 import numpy as np
 import pytest
 import yaml
-from dadp_bench.experts.shaping import HINGE, LATCH, PALM_TO_HANDLE, door_progress, training_reward
 from safetensors.numpy import load_file
 
 from dadp_bench import get_task
+from dadp_bench.core.bodies import custom_domain
 from dadp_bench.envs.vector import DomainVectorEnv
 from dadp_bench.experts.policy import expert_actions, shipped_weights
-from dadp_bench.experts.recipe import Imitation, Search
 from dadp_bench.experts.run import Run
+from dadp_bench.experts.trainer import trainer_of
+from dadp_bench.tasks.door.training import HINGE, LATCH, PALM_TO_HANDLE, door_progress
 from dadp_bench.tasks.relocate.grasp import FIRST_GUESS, FIRST_SPREAD, PALM_TO_BALL, grasp_actions
 from dadp_bench.tasks.relocate.imitate import imitate
+from dadp_bench.tasks.relocate.recipe import Imitation, Search
 from dadp_bench.tasks.relocate.search import search_round
 
 
@@ -26,11 +28,13 @@ def test_the_training_reward_is_capped_and_charges_for_slamming():
     stage = trainer_of(get_task("Door")).recipe().specialist.model_copy(update={"slam_cost": 100})
     left, doors = np.zeros((2, 3, 39))
     left[:, HINGE], doors[:, HINGE] = (1, 0.935, 0.905), 1
-    assert np.diff(training_reward("Door", stage, left, doors, np.zeros(3))) == pytest.approx(
-        [0, -3]
-    )
+    assert np.diff(
+        trainer_of(get_task("Door")).reward(stage, left, doors, np.zeros(3))
+    ) == pytest.approx([0, -3])
     stage = stage.model_copy(update={"reward_cap": 4, "step_cost": 1})
-    assert training_reward("Hopper", stage, left, doors, np.array([-2.0, 3, 9])).tolist() == [
+    assert trainer_of(get_task("Hopper")).reward(
+        stage, left, doors, np.array([-2.0, 3, 9])
+    ).tolist() == [
         -3,
         2,
         3,
@@ -40,7 +44,7 @@ def test_the_training_reward_is_capped_and_charges_for_slamming():
 def test_doors_critics_get_speeds_that_its_policy_never_reads(tmp_path):
     changes = {"steps": 22, "slots": 1, "restart_every": 10}
     stage = trainer_of(get_task("Door")).recipe().specialist.model_copy(update=changes)
-    run = Run(get_task("Door"), [0], stage, tmp_path / "run.safetensors", None)
+    run = Run(trainer_of(get_task("Door")), [0], stage, tmp_path / "run.safetensors", None)
     assert len(list(run.steps())) == 22 and len(run.recent) == 2
     hinted = run.replay.oldest_first()[:, :48]
     assert np.flatnonzero(~hinted[:, :9].any(axis=1)).tolist() == [0, 10]  # At rest, after a reset.
@@ -66,7 +70,7 @@ def test_the_untuned_script_reaches_the_ball_and_so_does_its_imitator():
     assert closest_approach(lambda *seen: grasp_actions(FIRST_GUESS, *seen)) < 0.06
     settings = Imitation(rounds=2, episodes=10, updates=800, learning_rate=2e-3, disturbance=0.05)
     weights = imitate(
-        FIRST_GUESS, get_task("Relocate").custom({}), settings, np.random.default_rng(0)
+        FIRST_GUESS, custom_domain(get_task("Relocate"), {}), settings, np.random.default_rng(0)
     )
     assert closest_approach(lambda observation, _: expert_actions(weights, observation)) < 0.1
 

@@ -4,23 +4,31 @@ import h5py
 import minari
 import numpy as np
 import pytest
-from dadp_bench.envs.registry import ADROIT_TASKS
 
 import dadp_bench
 from dadp_bench import get_task
-from dadp_bench.datasets.catalog import DATA_FILE, catalog, dataset_folder, dataset_id
+from dadp_bench.datasets.catalog import catalog
+from dadp_bench.datasets.store import DATA_FILE, dataset_folder
 from dadp_bench.datasets.verify import dataset_problems
+from dadp_bench.experts.trainer import trainer_of
 from support import Constant, evaluate
 
+ADROIT_TASKS = "Door", "Relocate"
 EXPERT_TARGETS = {"HalfCheetah": 4575, "Hopper": 3000, "Ant": 3598, "Door": 2500, "Relocate": 1500}
 # Walker2d has the same tests, and more, in the files of each part.
 other_tasks = pytest.mark.parametrize("task", EXPERT_TARGETS)
 
 
+def dataset_id(task, kind):
+    return f"dadp/{task.lower()}/{kind}-v0"
+
+
 @other_tasks
 def test_no_reference_is_a_failed_expert(task):
     references, suite = get_task(task).references, get_task(task)
-    assert list(map(len, references.values())) == list(map(len, suite.splits.values()))
+    assert list(map(len, references.values())) == [
+        len(split.domains) for split in suite.scored_splits.values()
+    ]
     assert np.mean([row.expert for row in references["IID"]]) >= EXPERT_TARGETS[task]
     for row in (row for rows in references.values() for row in rows):
         assert row.expert > 0.6 * EXPERT_TARGETS[task] and row.expert_survival >= 80
@@ -55,7 +63,7 @@ def test_standing_still_masters_nothing(task):
 
 
 def test_the_catalogue_has_three_kinds_for_each_task():
-    assert len(catalog()) == 18
+    assert sum(plan.task.name in dadp_bench.TASKS for plan in catalog().values()) == 18
     for task in EXPERT_TARGETS:
         counts = [
             catalog()[dataset_id(task, kind)].episodes for kind in ("expert", "noisy", "mini")

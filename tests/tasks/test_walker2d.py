@@ -93,7 +93,7 @@ def test_the_training_grid_and_test_bodies_are_the_papers():
         ({"knee_height": 0.05}, "ankle"),
         ({"torso_length": "long"}, "not 'long'"),
         ({"fricton": 1}, "Did you mean 'friction'"),
-        ({"mass_scale": 1e-30}, "cannot build"),
+        ({"mass_scale": 1e-30}, "sound range"),
     ],
 )
 def test_impossible_bodies_are_refused(parameters, cause):

@@ -6,6 +6,17 @@ groups:
   - leg2_scale: [0.465, 1.612]
   - leg3_scale: [0.465, 1.612]
   - leg4_scale: [0.465, 1.612]
+# From `dadp-bench experts ranges --task Ant --episodes 6`.
+sound:
+  leg1_scale: [0.01, 5]
+  leg2_scale: [0.01, 5]
+  leg3_scale: [0.01, 5]
+  leg4_scale: [0.01, 5]
+  friction: [0.01, 3]  # at 5 it sank 0.13 m into a surface
+  mass_scale: [0.01, 100]
+  gravity: [0, 300]
+  motor_strength: [0, 100]
+  action_delay: [0, 50]
 columns: [leg1_scale, leg2_scale, leg3_scale, leg4_scale]
 splits:
   # The paper's 25 of the 81 grid points.

@@ -4,6 +4,14 @@ episodes: {quick: 10, standard: 100, paper: 200}
 datasets: {expert: 1000, noisy: 1000}
 groups:
   - finger_scale: [0.125, 0.5]
+# From `dadp-bench experts ranges --task Door --episodes 20`.
+sound:
+  finger_scale: [0.01, 3]
+  friction: [0.1, 7]  # at 0.05 a joint reached a speed of 636; at 15 it sank 0.10 m into a surface
+  mass_scale: [0.05, 100]  # at 0.02 it sank 0.10 m into a surface
+  gravity: [0, 100]  # at 150 it sank 0.03 m into a surface
+  motor_strength: [0, 5]  # at 7 a joint reached a speed of 601
+  action_delay: [0, 50]
 columns: [finger_scale]
 splits:
   # ODRL's easy and hard hands train, and its medium one tests.

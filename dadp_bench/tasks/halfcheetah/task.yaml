@@ -8,6 +8,19 @@ groups:
   - front_thigh_length: [0.084, 0.238]
     front_shin_length: [0.1, 0.4]
     front_foot_length: [0.075, 0.167]
+# From `dadp-bench experts ranges --task HalfCheetah --episodes 6`.
+sound:
+  back_leg_mass: [0.05, 500]
+  torso_length: [0.007, 5]
+  head_length: [0.0015, 2]
+  front_thigh_length: [0.0015, 2]
+  front_shin_length: [0.002, 2]
+  front_foot_length: [0.0015, 2]
+  friction: [0.005, 2]  # at 3 it sank 0.13 m into a surface
+  mass_scale: [0.01, 100]
+  gravity: [0, 300]
+  motor_strength: [0, 2]  # at 5 it sank 0.17 m into a surface
+  action_delay: [0, 50]
 columns: [back_leg_mass, torso_length, head_length, front_thigh_length, front_shin_length, front_foot_length]
 splits:
   # Of the 81 grid points, an orthogonal array of 27 less two: each level occurs 8 or 9 times.

@@ -6,6 +6,16 @@ groups:
   - leg_damping: [0.754, 1.193]
   - foot_damping: [0.754, 1.193]
   - friction: [0.75, 1.193]
+# From `dadp-bench experts ranges --task Hopper --episodes 6`.
+sound:
+  thigh_damping: [0.01, 100]
+  leg_damping: [0.01, 100]
+  foot_damping: [0.01, 100]
+  friction: [0.01, 2]  # at 5 it sank 0.18 m into a surface
+  mass_scale: [0.01, 100]
+  gravity: [0, 300]
+  motor_strength: [0, 100]
+  action_delay: [0, 50]
 columns: [thigh_damping, leg_damping, foot_damping, friction]
 splits:
   # Of the 81 grid points, an orthogonal array of 27 less two: each level occurs 8 or 9 times.

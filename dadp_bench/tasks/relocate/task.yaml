@@ -4,6 +4,14 @@ episodes: {quick: 10, standard: 100, paper: 200}
 datasets: {expert: 1000, noisy: 1000}
 groups:
   - finger_scale: [0.125, 0.5]
+# From `dadp-bench experts ranges --task Relocate --episodes 20`.
+sound:
+  finger_scale: [0.01, 3]
+  friction: [0.02, 3]  # at 0.01 the ball flew off at 70 m/s; at 5 it sank 0.03 m into a surface
+  mass_scale: [0.15, 100]  # at 0.07 the ball flew off at 30 m/s
+  gravity: [0, 100]  # at 150 it sank 0.03 m into a surface
+  motor_strength: [0, 3]  # at 7 a joint reached a speed of 412
+  action_delay: [0, 50]
 columns: [finger_scale]
 splits:
   # ODRL's easy and hard hands train, and its medium one tests.

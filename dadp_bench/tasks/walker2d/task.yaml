@@ -9,6 +9,18 @@ groups:
     thigh_length: [0.274, 0.512]
     knee_height: [0.274, 0.512]
   - friction: [1.316, 2.280]
+# From `dadp-bench experts ranges --task Walker2d --episodes 6`.
+sound:
+  left_leg_mass: [0.5, 500]  # at 0.2 it sank 0.16 m into a surface
+  torso_length: [0.005, 5]
+  foot_length: [0.005, 5]
+  thigh_length: [0.005, 5]
+  knee_height: [0.15, 5]  # at 0.1 it cannot be built
+  friction: [0.02, 3]  # at 5 it sank 0.31 m into a surface
+  mass_scale: [0.01, 100]
+  gravity: [0, 300]
+  motor_strength: [0, 7]  # at 15 a joint reached a speed of 256
+  action_delay: [0, 50]
 columns: [left_leg_mass, torso_length, foot_length, thigh_length, knee_height, friction]
 splits:
   # The 27 points of three levels a group, less the first two, as in the paper.
