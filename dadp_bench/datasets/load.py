@@ -151,13 +151,18 @@ def domain_of(name: str, episode: minari.EpisodeData) -> int:
     return int(labels[0])
 
 
-def _sizes(
-    name: str, dataset: minari.MinariDataset, origin: Origin, task: str | TaskInfo | None
-) -> tuple[int, int]:
+def flat_sizes(name: str, dataset: minari.MinariDataset) -> tuple[int, int]:
+    """Of an observation and of an action."""
     spaces = dataset.observation_space, dataset.action_space
     if not all(isinstance(space, Box) and len(space.shape) == 1 for space in spaces):
         raise InputError(f"{name} must have flat Box spaces for observations and actions.")
-    sizes = spaces[0].shape[0], spaces[1].shape[0]
+    return spaces[0].shape[0], spaces[1].shape[0]
+
+
+def _sizes(
+    name: str, dataset: minari.MinariDataset, origin: Origin, task: str | TaskInfo | None
+) -> tuple[int, int]:
+    sizes, actions = flat_sizes(name, dataset), dataset.action_space
     if task is None:
         return sizes
     info, remedy = task_info(task), "Choose a dataset of this task, or leave the task out."
@@ -169,6 +174,6 @@ def _sizes(
             f"{name} has {sizes[0]} observations and {sizes[1]} actions, but {info.name} "
             f"has {needed[0]} and {needed[1]}. {remedy}"
         )
-    if not ((spaces[1].low == -1) & (spaces[1].high == 1)).all():
+    if not ((actions.low == -1) & (actions.high == 1)).all():
         raise InputError(f"{name}'s actions are not in {info.name}'s range of [-1, 1]. {remedy}")
     return sizes

@@ -1,0 +1,1 @@
+"""Training, scoring and sweeping, as library functions."""

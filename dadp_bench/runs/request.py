@@ -1,0 +1,92 @@
+"""What a trainer is asked to do, and the data that it does it on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box
+
+from dadp_bench.checkpoints import Manifest, Spaces
+from dadp_bench.datasets.load import FlatDataset, load_dataset
+from dadp_bench.errors import InputError
+from dadp_bench.protocol.agent import TaskInfo, task_info
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainRequest:
+    """What a function in the entry-point group `dadp_bench.trainers` is called with."""
+
+    task: TaskInfo
+    """For a user's own data, which has no task, it bears the dataset's id."""
+    dataset: str
+    out: Path
+    preset: str = "compact"
+    seed: int = 0
+    device: str = "cpu"
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+    """Settings that replace the preset's, nested as the preset is."""
+    domains: Sequence[int] | None = None
+    """The dataset's bodies to train on, if not all."""
+
+    def load(self) -> tuple[FlatDataset, TaskInfo, dict[str, Any]]:
+        """The data with actions in [-1, 1], the task as it shows it, and fields for a `Manifest`."""
+        task, is_own = self.task, self.task.name == self.dataset
+        data = load_dataset(self.dataset, self.domains, task=None if is_own else task)
+        record: dict[str, Any] = {"task": task.name, "train_seed": self.seed, "dataset": data.id}
+        if self.domains is not None:
+            record["domains"] = sorted(map(int, set(self.domains)))
+        if is_own:
+            spaces = _spaces(data, task.horizon)
+            return _scaled(data, spaces), task, record | {"spaces": spaces.model_dump()}
+        given = {name for body in data.domain_parameters or () for name in body}
+        if shifts := [one.name for one in task.definitions if one.name in given - {*task.parameters}]:
+            record["shifts"] = shifts
+        return data, task.with_shifts(shifts), record
+
+
+def own_task(name: str, observation_size: int, action_size: int, horizon: int) -> TaskInfo:
+    observations = Box(-np.inf, np.inf, (observation_size,), np.float32)
+    return TaskInfo(name, observations, Box(-1.0, 1.0, (action_size,), np.float32), horizon)
+
+
+def trained_task(manifest: Manifest) -> TaskInfo:
+    """The task as a checkpoint's training saw it."""
+    if spaces := manifest.spaces:
+        sizes = spaces.observation_size, len(spaces.action_low)
+        return own_task(manifest.task, *sizes, spaces.horizon)
+    return task_info(manifest.task).with_shifts(manifest.shifts)
+
+
+def _spaces(data: FlatDataset, horizon: int) -> Spaces:
+    """An action's range is the declared one, widened to hold the data, or the data's if unbounded."""
+    assert data.action_space is not None
+    if not (np.isfinite(data.actions).all() and np.isfinite(data.observations).all()):
+        raise InputError(f"{data.id} holds NaN or infinity. Leave those episodes out of it.")
+    low, high = data.actions.min(axis=0), data.actions.max(axis=0)
+    declared = data.action_space
+    low = np.where(declared.bounded_below, np.minimum(declared.low, low), low)
+    high = np.where(declared.bounded_above, np.maximum(declared.high, high), high)
+    return Spaces(
+        observation_size=data.observations.shape[1],
+        action_low=low.tolist(),
+        action_high=high.tolist(),
+        horizon=horizon,
+    )
+
+
+def _scaled(data: FlatDataset, spaces: Spaces) -> FlatDataset:
+    low, high = np.array(spaces.action_low), np.array(spaces.action_high)
+    middle, reach = (high + low) / 2, np.where(high > low, (high - low) / 2, 1)
+
+    def scaled(actions: np.ndarray) -> np.ndarray:
+        return ((actions - middle) / reach).astype(np.float32)
+
+    return replace(
+        data,
+        actions=scaled(data.actions),
+        expert_actions=None if data.expert_actions is None else scaled(data.expert_actions),
+        domain_parameters=None,
+        action_space=Box(-1.0, 1.0, low.shape, np.float32),
+    )

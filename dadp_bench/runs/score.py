@@ -1,0 +1,171 @@
+"""`score`: an agent by name, over tasks and training seeds, with nothing lost to a late failure."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from dadp_bench.core.bodies import CustomDomains, tasks_with_parameters
+from dadp_bench.core.registry import get_task, select
+from dadp_bench.core.suite import Suite
+from dadp_bench.errors import BenchError, InputError, UnsupportedTaskError, choose
+from dadp_bench.files import check_replaceable
+from dadp_bench.plugins import agent_name, make_agent
+from dadp_bench.protocol.agent import Agent, information_of
+from dadp_bench.protocol.episodes import DEFAULT_SLOTS
+from dadp_bench.protocol.evaluation import bodies_to_score, current_versions, evaluate, identify
+from dadp_bench.protocol.merge import merge_results, part_of
+from dadp_bench.protocol.records import Run
+from dadp_bench.protocol.result import Result, load_result
+from dadp_bench.protocol.scoring import PROTOCOLS
+from dadp_bench.runs.pairing import pair
+
+
+class UnfinishedError(BenchError):
+    """Some runs failed, or could not be saved. `result` holds those that ended."""
+
+    def __init__(self, message: str, result: Result) -> None:
+        super().__init__(message)
+        self.result = result
+
+
+class _Job(NamedTuple):
+    agent: Agent
+    run: Run
+    splits: set[str]
+    custom: list[dict[str, Any]]
+
+    @property
+    def label(self) -> str:
+        return f"{self.run.task}, training seed {self.run.train_seed}"
+
+
+def score(
+    agent: str,
+    tasks: str | Sequence[str] | None = None,
+    *,
+    suite: str | None = None,
+    splits: str | Sequence[str] | None = None,
+    protocol: str = "quick",
+    seed: int = 0,
+    checkpoints: str | Path | Sequence[str | Path] = (),
+    train_seed: int | None = None,
+    domains: CustomDomains | None = None,
+    out: str | Path | None = None,
+    slots: int = DEFAULT_SLOTS,
+    device: str | None = None,
+    threads: int | None = None,
+) -> Result:
+    """What `dadp-bench eval` does. The arguments are its flags, and mostly those of `evaluate`.
+
+    `out` is written after each run. If some fail, the same call does only what is missing.
+    """
+    name, protocol = agent_name(agent), choose("protocol", protocol, PROTOCOLS)
+    path = None if out is None else Path(out)
+    check_replaceable(path, "protocol")
+    named = [tasks] if isinstance(tasks, str) else tasks
+    chosen, usual = select(named, suite)
+    if domains is not None and not named:
+        usual = tasks_with_parameters(usual, domains)
+    given = [checkpoints] if isinstance(checkpoints, str | Path) else checkpoints
+    pairings = pair([task.name for task in usual], bool(named), given, train_seed)
+    chosen, _ = select([one.task for one in pairings], suite)
+
+    jobs = []  # All agents are made first, so that bad input is refused before anything runs.
+    for task, checkpoint, own_seed in pairings:
+        try:
+            made = make_agent(name, task, checkpoint, device)
+        except UnsupportedTaskError as error:
+            if named:
+                raise
+            print(f"Skipping {task}: {error}", file=sys.stderr)
+            continue
+        scored, custom = bodies_to_score(get_task(task), chosen, splits, domains)
+        run = identify(made, task, name, seed, own_seed, slots).run
+        bodies = [domain.to_dict() for domain in custom]
+        jobs.append(_Job(made, run, {domain.split for domain in scored + custom}, bodies))
+    if not jobs:
+        raise InputError(f"{name} supports none of these tasks. Choose another agent.")
+
+    done = _earlier_runs(path, jobs, (name, protocol, seed), chosen)
+    failures: list[tuple[str, BenchError]] = []
+    unsaved = None
+    for job in (job for job in jobs if job.label not in done):
+        try:
+            done[job.label] = evaluate(
+                job.agent,
+                job.run.task,
+                splits,
+                protocol,
+                seed,
+                domains=domains,
+                suite=f"{chosen.name}@{chosen.version}",
+                name=name,
+                train_seed=job.run.train_seed,
+                slots=slots,
+                threads=threads,
+            )
+        except BenchError as error:
+            failures.append((job.label, error))
+            continue
+        except Exception:  # The agent's own error keeps its traceback.
+            if done:
+                print(_joined(done, jobs), file=sys.stderr)
+            raise
+        unsaved = _try_saving(_joined(done, jobs), path)
+    if not done:
+        raise failures[0][1]
+    result = _joined(done, jobs)
+    causes = [f"{label}: {error}" for label, error in failures]
+    if failures and path and not unsaved:
+        causes.append(f"The other runs are in {path}. The same command does only what is missing.")
+    if causes or unsaved:
+        raise UnfinishedError("\n".join(filter(None, [*causes, unsaved])), result)
+    return result
+
+
+def _joined(done: dict[str, Result], jobs: Sequence[_Job]) -> Result:
+    result = merge_results([done[job.label] for job in jobs if job.label in done])
+    missing = [job.label for job in jobs if job.label not in done]
+    return result.model_copy(update={"unfinished": missing})
+
+
+def _try_saving(result: Result, path: Path | None) -> str | None:
+    """The cause, if it failed: scores that cannot be saved can still be printed."""
+    try:
+        if path:
+            result.save(path)
+    except BenchError as error:
+        return str(error)
+    except OSError as error:
+        return f"Could not write {path}: {error.strerror}."
+    return None
+
+
+def _earlier_runs(
+    path: Path | None, jobs: Sequence[_Job], command: tuple[str, str, int], suite: Suite
+) -> dict[str, Result]:
+    """Those of an unfinished file that this command would repeat exactly.
+
+    A finished file is never reused: the agent's code may have changed since.
+    """
+    earlier = None
+    with suppress(InputError):
+        earlier = load_result(path) if path and path.is_file() else None
+    if earlier is None or not earlier.unfinished:
+        return {}
+    made_by = (earlier.agent, earlier.protocol, earlier.seed), earlier.suite, earlier.versions
+    if made_by != (command, suite.name, current_versions(suite)):
+        return {}
+    done = {}
+    for job in jobs:
+        if job.run in earlier.runs and information_of(job.agent) == earlier.information:
+            part = part_of(earlier, job.run)
+            same_bodies = part.custom_domains.get(job.run.task, []) == job.custom
+            if same_bodies and {row.split for row in part.episodes} == job.splits:
+                done[job.label] = part
+                print(f"Keeping {job.label} from {path}.", file=sys.stderr)
+    if len(done) == len(jobs):  # Nothing is left to run, so nothing else would rewrite the file.
+        _try_saving(_joined(done, jobs), path)
+    return done

@@ -1,0 +1,76 @@
+"""`train`: any registered trainer, on a task's data or on a user's own."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from dadp_bench.core.registry import get_task, task_names
+from dadp_bench.datasets.catalog import checked_id, dataset_id, defined_plan
+from dadp_bench.datasets.load import flat_sizes
+from dadp_bench.datasets.origin import recorded_task
+from dadp_bench.datasets.store import open_dataset
+from dadp_bench.errors import InputError
+from dadp_bench.plugins import find_trainer
+from dadp_bench.protocol.agent import TaskInfo, task_info
+from dadp_bench.runs.request import TrainRequest, own_task
+from dadp_bench.settings import nested
+
+
+def train(
+    agent: str,
+    task: str | TaskInfo | None = None,
+    out: str | Path | None = None,
+    *,
+    dataset: str | None = None,
+    domains: Sequence[int] | None = None,
+    preset: str = "compact",
+    seed: int = 0,
+    device: str = "cpu",
+    settings: Mapping[str, Any] | None = None,
+) -> Path:
+    """Train an agent, or resume training it, and return the folder of its checkpoint.
+
+    Args:
+        agent: A trainable agent from `dadp-bench list`.
+        task: By default, the one that `dataset` was recorded on. Your own data needs none.
+        out: The folder for the checkpoint and curves.
+        dataset: A Minari id. By default the task's expert dataset, which is built if missing.
+        domains: The indices of the dataset's bodies to train on. By default, all.
+        preset: The name of the agent's sizes and budgets.
+        seed: The training seed.
+        device: "cpu", "cuda", and so on.
+        settings: Changes to the preset, such as `{"encoder.lag": 32}`.
+    """
+    trainer = find_trainer(agent)
+    if out is None:
+        raise InputError("Give `out`, the folder for the checkpoint.")
+    if dataset is not None:
+        dataset = checked_id(dataset)
+    elif task is not None:
+        dataset = dataset_id(get_task(task_info(task).name), "expert")
+    else:
+        raise InputError("Say what to train on, with --task, or --dataset, or both.")
+    trainer(
+        TrainRequest(
+            task=_task_of(dataset) if task is None else task_info(task),
+            dataset=dataset,
+            out=Path(out),
+            preset=preset,
+            seed=seed,
+            device=device,
+            overrides=nested((settings or {}).items()),
+            domains=domains,
+        )
+    )
+    return Path(out)
+
+
+def _task_of(name: str) -> TaskInfo:
+    if plan := defined_plan(name):
+        return task_info(plan.task)
+    dataset = open_dataset(name)
+    if (recorded := recorded_task(dataset.storage.metadata)) in task_names():
+        return task_info(str(recorded))
+    episodes = dataset.storage.get_episode_metadata(dataset.episode_indices)
+    horizon = max((int(episode["total_steps"]) for episode in episodes), default=1)
+    return own_task(name, *flat_sizes(name, dataset), horizon)
