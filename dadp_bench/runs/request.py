@@ -41,7 +41,9 @@ class TrainRequest:
             spaces = _spaces(data, task.horizon)
             return _scaled(data, spaces), task, record | {"spaces": spaces.model_dump()}
         given = {name for body in data.domain_parameters or () for name in body}
-        if shifts := [one.name for one in task.definitions if one.name in given - {*task.parameters}]:
+        if shifts := [
+            one.name for one in task.definitions if one.name in given - {*task.parameters}
+        ]:
             record["shifts"] = shifts
         return data, task.with_shifts(shifts), record
 

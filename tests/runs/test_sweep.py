@@ -8,10 +8,10 @@ import time
 from pathlib import Path
 
 import pytest
-from dadp_bench.runs.sweep.plan import load_sweep
 
 import dadp_bench
 import ray_cluster
+from dadp_bench.runs.sweep.plan import load_sweep
 from support import COMMAND, ROOT
 
 SMALL = "tasks: Walker2d\ndataset: mini\nprotocol: quick\nsplits: Val\n"

@@ -11,7 +11,7 @@ from minari.data_collector import EpisodeBuffer
 from safetensors.numpy import load_file
 
 import dadp_bench
-from support import FIXTURES, MINI, TINY, COMMAND, evaluate, interrupt_third_block, with_file_limit
+from support import COMMAND, FIXTURES, MINI, TINY, evaluate, interrupt_third_block, with_file_limit
 
 
 def test_a_short_run_saves_loads_and_beats_random(cli, checkpoint, tmp_path):
@@ -131,7 +131,10 @@ def test_a_stored_format_1_checkpoint_still_acts_alike():
     agent = dadp_bench.make_agent("dadp", "Walker2d", FIXTURES / "checkpoint-1")
     import torch
 
-    generator, actions = torch.Generator().manual_seed(0), []  # The noise that it was recorded with.
+    generator, actions = (
+        torch.Generator().manual_seed(0),
+        [],
+    )  # The noise that it was recorded with.
     state = np.zeros((1, agent.policy.state_size), np.float32)
     for obs in np.linspace(-1, 1, 3 * 17, dtype=np.float32).reshape(3, 1, 17):
         noise = torch.randn((1, agent.policy.noise_size), generator=generator).numpy()
@@ -143,7 +146,11 @@ def test_a_stored_format_1_checkpoint_still_acts_alike():
 
 def test_a_users_weights_come_back_exactly(tmp_path):
     manifest = dadp_bench.read_manifest(FIXTURES / "checkpoint-1")
-    weights = {"tiny": np.float32([1e-8]), "count": np.array(2049), "wide": np.array([[1000.3, 1], [2, 3]]).T}
+    weights = {
+        "tiny": np.float32([1e-8]),
+        "count": np.array(2049),
+        "wide": np.array([[1000.3, 1], [2, 3]]).T,
+    }
     dadp_bench.save_checkpoint(tmp_path, manifest, weights)
     for name, value in dadp_bench.load_checkpoint(tmp_path, "dadp", "Walker2d")[1].items():
         np.testing.assert_array_equal(value, weights[name], strict=True)
@@ -153,7 +160,9 @@ def test_a_users_weights_come_back_exactly(tmp_path):
 def test_a_damaged_state_never_reaches_the_weights(cli, checkpoint, tmp_path, finished):
     folder = shutil.copytree(checkpoint, tmp_path / "run")
     content = (folder / "policy.state.safetensors").read_bytes()
-    (folder / "policy.state.safetensors").write_bytes(content[: len(content) // 2].ljust(len(content), b"\0"))
+    (folder / "policy.state.safetensors").write_bytes(
+        content[: len(content) // 2].ljust(len(content), b"\0")
+    )
     if not finished:
         (folder / "checkpoint.json").unlink()
     status, _, errors = cli(*TINY, "--out", folder)
@@ -179,7 +188,12 @@ def test_an_agent_that_reads_bodies_learns_of_a_shift_in_its_data(cli, store, tm
     (tmp_path / "bodies.yaml").write_text("- {gravity: 3}\n- {}\n")
     flags = "--domains", tmp_path / "bodies.yaml", "--episodes", "1"
     assert cli("datasets", "build", "mine/hopper/moon-v0", *flags)[0] == 0
-    dadp_bench.train("oracle", out=tmp_path / "run", dataset="mine/hopper/moon-v0", settings={"training.updates": 2})
+    dadp_bench.train(
+        "oracle",
+        out=tmp_path / "run",
+        dataset="mine/hopper/moon-v0",
+        settings={"training.updates": 2},
+    )
     model = dadp_bench.make_agent("oracle", "Hopper", tmp_path / "run").model
     assert model.bodies([{"gravity": 3}, {}])[:, -1].tolist() == pytest.approx([-1, 1], abs=0.01)
 
@@ -199,9 +213,21 @@ def test_dadp_learns_own_data_in_its_own_units(cli, store, tmp_path, bound):
         )
         for number in range(40)
     ]
-    spaces = {"observation_space": gym.spaces.Box(-1, 1, (2,)), "action_space": gym.spaces.Box(0, bound, (1,))}
+    spaces = {
+        "observation_space": gym.spaces.Box(-1, 1, (2,)),
+        "action_space": gym.spaces.Box(0, bound, (1,)),
+    }
     minari.create_dataset_from_buffers("lab/rig-v0", episodes, **spaces)
-    status, output, _ = cli("train", "--agent", "dadp", "--dataset", "lab/rig-v0", "--out", tmp_path, *TINY[TINY.index("--set") :])
+    status, output, _ = cli(
+        "train",
+        "--agent",
+        "dadp",
+        "--dataset",
+        "lab/rig-v0",
+        "--out",
+        tmp_path,
+        *TINY[TINY.index("--set") :],
+    )
     assert status == 0 and "load_agent" in output
     agent = dadp_bench.load_agent(tmp_path)
     agent.reset(2, seed=0)

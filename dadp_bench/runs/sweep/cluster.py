@@ -68,7 +68,10 @@ def _connect(address: str, gpus: float) -> Any:
     except (ConnectionError, ValueError):
         raise InputError(f"No Ray cluster answers at {address}. Run `ray start` first.") from None
     if not any(node["Alive"] and node["Resources"].get("GPU", 0) >= gpus for node in ray.nodes()):
-        print(f"No node has {gpus:g} GPUs yet. The runs wait for the cluster to add one.", file=sys.stderr)
+        print(
+            f"No node has {gpus:g} GPUs yet. The runs wait for the cluster to add one.",
+            file=sys.stderr,
+        )
     return ray
 
 
@@ -82,7 +85,9 @@ def run_on_ray(
     active: dict[Any, tuple[Run, int]] = {}
     try:
         while waiting or active:
-            while waiting and len(active) < (workers or ray.cluster_resources().get("CPU", 0) + BACKLOG):
+            while waiting and len(active) < (
+                workers or ray.cluster_resources().get("CPU", 0) + BACKLOG
+            ):
                 run, attempt = waiting.popleft()
                 (out / run.name / FAILURE).unlink(missing_ok=True)
                 files = _changed_files(out / run.name, {})

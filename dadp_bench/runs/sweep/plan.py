@@ -86,7 +86,9 @@ def load_sweep(path: Path) -> list[Run]:
     return [run.model_copy(update={"seed": seed}) for seed in seeds for run in runs]
 
 
-def _run(sweep: Sweep, suite: Suite, task: Task, agent: str, setting: str, changes: dict[str, Any]) -> Run:
+def _run(
+    sweep: Sweep, suite: Suite, task: Task, agent: str, setting: str, changes: dict[str, Any]
+) -> Run:
     task.require_experts()
     usual = [name for name, split in task.scored_splits.items() if split.role != "tune"]
     chosen = {task.scored_split(typed).name for typed in sweep.splits or usual}
@@ -132,6 +134,8 @@ def _overrides(changes: dict[str, Any]) -> dict[str, Any]:
     for level in levels:
         for key, value in level.items():
             if isinstance(value, list):
-                raise InputError(f"{key} takes one value. Give each value a named setting of its own.")
+                raise InputError(
+                    f"{key} takes one value. Give each value a named setting of its own."
+                )
         levels += [value for value in level.values() if isinstance(value, dict)]
     return levels[0]

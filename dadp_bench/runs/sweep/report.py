@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from dadp_bench.text import spread, text_table
 from dadp_bench.protocol.records import Score
 from dadp_bench.protocol.result import load_result
 from dadp_bench.runs.sweep.plan import Run
+from dadp_bench.text import spread, text_table
 
 HEADERS = "agent", "setting", "task", "split", "seeds", "return", "normalized", "mastery %"
 

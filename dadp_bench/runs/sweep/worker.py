@@ -48,7 +48,9 @@ def started(run: Run, folder: Path, device: str) -> Iterator[subprocess.Popen[by
     with (
         FileLock(folder / PARENT_LOCK, thread_local=False),
         (folder / LOG).open("ab") as log,
-        subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=one_thread) as process,
+        subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=one_thread
+        ) as process,
     ):
         try:
             yield process
@@ -72,7 +74,9 @@ def _exit_with_parent(folder: Path) -> None:
 
 def _work(run: Run, folder: Path, device: str) -> None:
     if run.training:
-        train(run.agent, run.task, folder, seed=run.seed, device=device, **run.training.model_dump())
+        train(
+            run.agent, run.task, folder, seed=run.seed, device=device, **run.training.model_dump()
+        )
     result = score(
         run.agent,
         run.task,
@@ -95,5 +99,7 @@ if __name__ == "__main__":
         _work(Run.model_validate_json(sys.argv[1]), own_folder, sys.argv[3])
     except Exception as error:
         traceback.print_exception(error)
-        write_text(own_folder / FAILURE, str(error) if isinstance(error, BenchError) else repr(error))
+        write_text(
+            own_folder / FAILURE, str(error) if isinstance(error, BenchError) else repr(error)
+        )
         sys.exit(1)
