@@ -49,7 +49,7 @@ class Manifest(BaseModel):
     """Parameters besides the task's own that its data varied, such as gravity."""
     spaces: Spaces | None = None
     float16: bool = True
-    """Whether the weights were rounded to float16, as all were in format 1. They load as float32."""
+    """Whether the weights are rounded to float16, as in format 1. They load as float32."""
     checksum: str = ""
     """Of all the fields above. Format 1 has none."""
 

@@ -55,7 +55,7 @@ def write_arrays(
 
 
 def read_arrays(path: str | Path) -> tuple[dict[str, np.ndarray], dict[str, str]] | None:
-    """The arrays and metadata of saved work, or None if it is missing or damaged and must be redone."""
+    """The arrays and metadata of saved work, or None if it is missing or damaged."""
     try:
         with safe_open(path, "np") as saved:
             names, metadata = saved.keys(), saved.metadata() or {}

@@ -18,7 +18,7 @@ class MockHub(ThreadingHTTPServer):
         self.fault = None
         """How the data file is sent: "empty", "cut" or "refused". Or "commit", which then fails."""
         self.objects, self.large_files, self.chunk_store = {}, {}, None
-        """Git LFS's contents by checksum, its checksums by path, and the folder for Xet's chunks."""
+        """Git LFS's contents by checksum, its checksums by path, and the folder of Xet's data."""
 
     @property
     def commit(self):

@@ -32,7 +32,7 @@ def evaluate(
         split: Any of IID, Val, OOD and Extrap. By default, IID and OOD.
         protocol: quick, standard or paper.
         seed: Fixes the start states. A leaderboard entry needs 0.
-        checkpoint: One for each task and training seed, as DIR, TASK=DIR, or a path with {task} in it.
+        checkpoint: One per task and training seed: DIR, TASK=DIR, or a path with {task} in it.
         train_seed: Labels a run whose agent does not.
         domains: A YAML file of your own bodies, scored as the split Custom.
         per_domain: Also print a line for each body.
@@ -195,9 +195,8 @@ def list_everything() -> None:
         print(text_table(parameters, headers, labels=3), end="\n\n")
     for suite in dict.fromkeys([*registry.suites(), *map(registry.suite_of, tasks)]):
         print(f"Suite {suite.name} {suite.version}: {', '.join(suite.tasks)}")
-    print(
-        f"Scored tasks, with experts and datasets: {', '.join(t.name for t in tasks if t.has_experts)}"
-    )
+    scored = [task.name for task in tasks if task.has_experts]
+    print(f"Scored tasks, with experts and datasets: {', '.join(scored)}")
     print(f"Agents: {', '.join(registered(AGENTS))}")
     print(f"Trainable: {', '.join(registered(TRAINERS))}")
     for problem in [*registry.ignored, *problems]:

@@ -60,7 +60,7 @@ def with_changes(domain: Domain, changes: object) -> Domain:
 def sound(domain: Domain) -> Domain:
     if cause := domain.unsound:
         raise UnsoundBodyError(
-            f"This {domain.task.name} cannot be simulated faithfully: {cause}. Choose a value inside."
+            f"This {domain.task.name} cannot be simulated faithfully: {cause}. Stay in that range."
         )
     return domain
 

@@ -85,7 +85,7 @@ def suite_of(task: "Task") -> Suite:
 
 
 def get_suite(typed: str, version: str | None = None) -> Suite:
-    """`typed` is a name, or NAME@VERSION. Of several versions, the first installed is the default."""
+    """`typed` is NAME or NAME@VERSION. The default version is the first that was installed."""
     typed, _, typed_version = typed.partition("@")
     version = version or typed_version
     listed = {name for suite in suites() for name in suite.tasks}

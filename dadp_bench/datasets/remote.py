@@ -162,7 +162,7 @@ def publish(names: list[str], organisation: str, *, dry_run: bool) -> None:
 
 
 def _upload(api: HfApi, organisation: str, repository: str, datasets: dict[str, Any]) -> None:
-    """One commit holds the data, the card and the index, which follows from the repository's files."""
+    """One commit holds the data, the card and the index, made from the repository's files."""
     target = f"{organisation}/{repository}"
     api.create_repo(target, repo_type="dataset", exist_ok=True)
     head = api.dataset_info(target).sha

@@ -38,7 +38,7 @@ def staging(name: str) -> Iterator[Path]:
 
 
 def check_vacant(name: str) -> None:
-    """The dataset's folder may hold the remains of a copy, which `install` replaces, but no more."""
+    """The dataset's folder may hold only the remains of a copy, which `install` replaces."""
     folder = dataset_folder(name)
     files = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
     if files - {DATA_FILE, METADATA_FILE}:

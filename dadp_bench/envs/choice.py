@@ -27,7 +27,7 @@ class Choice:
 
     @classmethod
     def among(cls, task: Task, split_name: str, domains: Any) -> "Choice":
-        """Indices are a subset of the split. A list of mappings, or a file, is a split of its own."""
+        """Indices are a subset of the split. Mappings, or a file, are a split of their own."""
         if domains is None:
             split = task.split(split_name)
             return cls(task, split, split.domains)

@@ -20,7 +20,7 @@ class DomainEnv(gymnasium.Env[np.ndarray, np.ndarray]):
 
     Args:
         task: The task's name.
-        split: The split that resets draw from and that indices refer to. By default, the training one.
+        split: What resets draw from, and indices refer to. By default, the training split.
         domain: An index or a mapping of parameters, to use at every reset instead of a draw.
         render_mode: "human", "rgb_array" or "depth_array".
         width, height: The size of rendered frames, in pixels.
@@ -91,7 +91,7 @@ class DomainEnv(gymnasium.Env[np.ndarray, np.ndarray]):
         return stepper.simulator.observe(), float(reward), bool(terminated), False, self._info()
 
     def get_state(self) -> np.ndarray:
-        """All that the next steps depend on, besides the body. In MuJoCo, qpos and qvel come first."""
+        """What the next steps depend on, besides the body. In MuJoCo, qpos and qvel come first."""
         return self._stepper.get_state()
 
     def set_state(self, state: np.ndarray) -> None:

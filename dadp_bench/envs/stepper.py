@@ -64,7 +64,7 @@ class Stepper:
         self.simulator.start(slot, rng)
 
     def step(self, actions: Any, running: np.ndarray | None = None) -> tuple[Any, Any, list[int]]:
-        """Rewards, terminations and the slots that diverged. Slots not `running` stay as they are."""
+        """Rewards, terminations and the slots that diverged. Only `running` slots move."""
         actions = _checked(actions, (*self._shape, self.task.action_size))
         slots = None if running is None or running.all() else np.flatnonzero(running)
         if self._eventful and self._queue.size:
@@ -78,7 +78,7 @@ class Stepper:
         return outcome
 
     def state_size(self, domain: Domain) -> int:
-        """Of `domain`'s states. With a delay or changes, they end in the step count and the queue."""
+        """Of `domain`'s states. A delay or changes add the step count and the queue."""
         delay = domain.longest_delay
         return self._physical_size + bool(delay or domain.changes) + delay * self.task.action_size
 

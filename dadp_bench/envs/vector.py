@@ -163,7 +163,7 @@ class DomainVectorEnv(VectorEnv):
         )
 
     def call(self, name: str, *arguments: Any, **keywords: Any) -> tuple[Any, ...]:
-        """What each slot's `DomainEnv` would give for an attribute, or a method without arguments."""
+        """What each slot's `DomainEnv` gives for an attribute, or a method without arguments."""
         per_slot: dict[str, Any] = {
             "domain": lambda: self.domains,
             "get_state": self.get_state,

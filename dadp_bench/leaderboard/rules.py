@@ -96,8 +96,8 @@ def _check_seeds_differ(result: Result) -> None:
     for (one, ours), (other, theirs) in combinations(_episodes(result).items(), 2):
         if one[0] == other[0] and 2 * len(ours & theirs) > len(ours):
             raise VerificationError(
-                f"On {one[0]}, training seeds {one[1]} and {other[1]} have the same returns, so they "
-                "are one policy. Train each seed anew, or submit just one."
+                f"On {one[0]}, training seeds {one[1]} and {other[1]} have the same returns, so "
+                "they are one policy. Train each seed anew, or submit just one."
             )
 
 

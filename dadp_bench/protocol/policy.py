@@ -71,8 +71,8 @@ class PolicyAgent:
             or np.shape(answer[1]) != state.shape
         ):
             raise AgentError(
-                f"A policy's step must return (action, next state), with a state of shape {state.shape}. "
-                "Its `state_size` sets the second number."
+                "A policy's step must return (action, next state), with a state of shape "
+                f"{state.shape}. Its `state_size` sets the second number."
             )
         return answer[0], np.array(answer[1], np.float32)
 
@@ -94,7 +94,7 @@ class _Predictor:
 
 
 def as_agent(given: Any) -> Agent:
-    """From an agent, a `Policy`, a step, a function of the observation, or a model with `predict`."""
+    """From an agent, a `Policy`, a step, a function of `obs`, or a model with `predict`."""
     if all(callable(getattr(given, method, None)) for method in ("reset", "act")):
         return given
     if isinstance(given, Policy):
@@ -109,7 +109,7 @@ def as_agent(given: Any) -> Agent:
         if _takes(given, 1):
             return PolicyAgent(Policy(_stateless(given), settings=settings), _name_of(given))
     raise AgentError(
-        f"{_name_of(given)} is not an agent. Give an object with the methods reset(batch_size, seed) "
+        f"{_name_of(given)} is not an agent. Give an object with reset(batch_size, seed) "
         "and act(obs, reward, first), a step(obs, reward, state, noise), or a function of obs."
     )
 

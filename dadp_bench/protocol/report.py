@@ -27,7 +27,8 @@ def score_lines(result: "Result") -> tuple[str, list[str], list[list[str]], list
     """A title, headers, the table's lines, and notes."""
     lines, suite = [], result.installed_suite()
     notes = [
-        f"Not scored: {one.task} body {one.domain}, training seed {one.train_seed}, is unsound: {one.cause}."
+        f"Not scored: {one.task} body {one.domain}, training seed {one.train_seed}, "
+        f"is unsound: {one.cause}."
         for one in result.unsound
     ]
     notes += [f"Not finished: {run}." for run in result.unfinished]

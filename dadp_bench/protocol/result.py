@@ -100,7 +100,8 @@ def load_result(path: str | Path) -> Result:
         remedy = "Write it again with `dadp-bench eval --out`."
         if any(problem["loc"] == ("format",) for problem in error.errors(include_input=False)):
             raise InputError(
-                f"{path} is not in a result format up to {FORMAT}. If it is newer, upgrade dadp-bench."
+                f"{path} is not in a result format up to {FORMAT}. "
+                "If it is newer, upgrade dadp-bench."
             ) from None
         raise InputError(
             f"{path} is not a result file ({first_problem(error)}). {remedy}"

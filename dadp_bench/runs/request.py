@@ -31,7 +31,7 @@ class TrainRequest:
     """The dataset's bodies to train on, if not all."""
 
     def load(self) -> tuple[FlatDataset, TaskInfo, dict[str, Any]]:
-        """The data with actions in [-1, 1], the task as it shows it, and fields for a `Manifest`."""
+        """The data with actions in [-1, 1], the task as it shows it, and a `Manifest`'s fields."""
         task, is_own = self.task, self.task.name == self.dataset
         data = load_dataset(self.dataset, self.domains, task=None if is_own else task)
         record: dict[str, Any] = {"task": task.name, "train_seed": self.seed, "dataset": data.id}
@@ -62,7 +62,7 @@ def trained_task(manifest: Manifest) -> TaskInfo:
 
 
 def _spaces(data: FlatDataset, horizon: int) -> Spaces:
-    """An action's range is the declared one, widened to hold the data, or the data's if unbounded."""
+    """An action's range is the declared one widened to the data, or the data's if unbounded."""
     assert data.action_space is not None
     if not (np.isfinite(data.actions).all() and np.isfinite(data.observations).all()):
         raise InputError(f"{data.id} holds NaN or infinity. Leave those episodes out of it.")

@@ -30,7 +30,8 @@ def speed_report(
     tasks: Sequence[Task], parts: Sequence[str] | None, threads: int, rounds: int
 ) -> Iterator[str]:
     chosen = {choose("part", part, PARTS) for part in parts or PARTS}
-    yield f"{platform.machine()}, {threads} threads, MuJoCo {mujoco.__version__}, median of {rounds}"
+    machine = f"{platform.machine()}, {threads} threads"
+    yield f"{machine}, MuJoCo {mujoco.__version__}, median of {rounds}"
     for task in tasks:
         possible = OF_ANY_TASK | (OF_SHIPPED_DADP if task.name in BODIES.tasks else {})
         measures = [measure for part, measure in possible.items() if part in chosen]

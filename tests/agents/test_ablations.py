@@ -10,7 +10,6 @@ from dadp_agents.common.windows import Scaling
 from dadp_agents.dadp.agent import METHOD
 from dadp_agents.dadp.algorithm import Dadp
 from dadp_bench import InputError
-from dadp_bench.cli.agents import _nested
 from dadp_bench.plugins import find_trainer
 from dadp_bench.runs.sweep.plan import load_sweep
 from support import ROOT, TINY, evaluate
@@ -19,9 +18,8 @@ from support import ROOT, TINY, evaluate
 @pytest.mark.parametrize("path", sorted((ROOT / "sweeps").rglob("*.yaml")), ids=lambda p: p.stem)
 def test_every_sweep_names_real_settings(path):
     for run in load_sweep(path):
-        changes = [flag.removeprefix("--set=") for flag in run.training if "--set" in flag]
-        method = find_trainer(run.agent).__self__
-        changed, plain = (method.preset("compact", run.task, one) for one in (_nested(changes), {}))
+        changes, method = run.training.settings, find_trainer(run.agent)
+        changed, plain = (method.preset("compact", run.task, one) for one in (changes, {}))
         assert (changed != plain) == bool(changes)
 
 

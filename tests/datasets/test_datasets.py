@@ -320,7 +320,7 @@ def test_another_tasks_data_is_refused_though_the_sizes_match(store):
     build.build_dataset(RANDOM, progress=False)
     with pytest.raises(InputError, match="recorded on Walker2d"):
         dadp_bench.train("bc", "HalfCheetah", store / "run", dataset=OWN)
-    with pytest.raises(InputError, match="Walker2d's data"):
+    with pytest.raises(InputError, match="recorded on Walker2d, not on HalfCheetah"):
         dadp_bench.train("bc", "HalfCheetah", store / "run", dataset=MINI)
 
 

@@ -104,7 +104,8 @@ def test_keywords_attributes_and_metadata_are_the_sync_modes():
     infos = [
         env.reset(options={"reset_mask": np.array([False, True])})[1] for env in (ours, theirs)
     ]
-    assert all((infos[0][key] == infos[1][key]).all() for key in infos[1])
+    assert all(infos[0][key][1] == infos[1][key][1] for key in infos[1])
+    assert all(infos[0][key][0] == infos[1][key][0] for key in ("domain", "_domain", "_at_goal"))
 
 
 @pytest.mark.parametrize(

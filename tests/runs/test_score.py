@@ -24,7 +24,7 @@ class Steady:
         value = eval(broken.read_text()) if broken.exists() else self.value
         return np.full((len(obs), *self.task.action_space.shape), value)
 """
-TWO_TASKS = "eval --agent steady:Steady --task Hopper Walker2d --split Val".split()
+TWO_TASKS = ["eval", "--agent", "steady:Steady", "--task", "Hopper", "Walker2d", "--split", "Val"]
 
 
 @pytest.fixture(autouse=True)

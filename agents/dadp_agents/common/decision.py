@@ -135,7 +135,7 @@ class DecisionModel(Model):
     def step(
         self, states: Tensor, reward: Tensor, memory: Tensor, noise: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """The memory holds the last steps' rows, rewards and returns, padded as `Windows` pads them."""
+        """The memory holds the last rows, rewards and returns, padded as by `Windows`."""
         kept, reward = self.memory - 1, reward[:, None]
         steps, past, rewards, returns = memory.split((1, kept * sum(self.sizes), kept, kept), dim=1)
         rows = recall(past, states, steps == 0, self.sizes[1])

@@ -99,7 +99,7 @@ class Method(Generic[ConfigT, ModelT]):
 
 
 def _one_length(overrides: Any) -> Any:
-    """A training's length is `updates` or `epochs`. The one that the user sets replaces the other."""
+    """A training's length is `updates` or `epochs`. The one that is set replaces the other."""
     if not isinstance(overrides, Mapping):
         return overrides
     own = {str(key).strip().lower(): _one_length(value) for key, value in overrides.items()}

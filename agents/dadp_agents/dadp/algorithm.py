@@ -120,7 +120,7 @@ def sample(
 
 
 def averaged(mean: Tensor, z: Tensor, steps: Tensor, span: float) -> Tensor:
-    """Not in the paper: the plain mean of an episode's first `span` values of z, then a fading one."""
+    """Not in the paper: the mean of an episode's first `span` values of z, then a fading one."""
     return z if span <= 1 else mean.lerp(z, 1 / (steps + 1).clamp(max=span))
 
 
@@ -176,7 +176,7 @@ class Dadp(Model):
         noise: Tensor,
         context_of: Callable[[Tensor], Tensor] | None = None,
     ) -> tuple[Tensor, Tensor]:
-        """Algorithm 1, "DADP Evaluation". The context is the episode's own history, padded at first.
+        """Algorithm 1, "DADP Evaluation". The context is the episode's history, padded at first.
 
         `context_of` may put another context (B, H, S + A) in its place.
         """

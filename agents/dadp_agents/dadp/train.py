@@ -34,7 +34,7 @@ def encoder_objective(
 
 
 def remember(table: Tensor, steps: np.ndarray, span: float) -> None:
-    """Replace each z of `table` (N, Z), whole episodes in turn, by the average that acting takes."""
+    """Replace each z of `table` (N, Z), whole episodes in turn, by its average, as in acting."""
     starts = np.flatnonzero(steps == 0)
     ends = torch.tensor(np.append(starts[1:], len(steps)), device=table.device)
     rows = torch.tensor(starts, device=table.device)

@@ -68,7 +68,7 @@ def open_camera(
 
 
 def _follow_with_floor(model: mujoco.MjModel, data: mujoco.MjData) -> None:
-    """A plane collides without end, but is drawn finite. It moves by whole tiles, which cannot show."""
+    """A plane has no end, but its picture has. It moves by whole tiles, which cannot show."""
     for geom in np.flatnonzero(model.geom_type == mujoco.mjtGeom.mjGEOM_PLANE):
         width, material = 2 * model.geom_size[geom, :2], model.geom_matid[geom]
         if width.all() and data.geom_xmat[geom, 8] == 1:

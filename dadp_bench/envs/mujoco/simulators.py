@@ -163,7 +163,7 @@ class ManyBodies(_Mujoco):
         return self._draw(self._models[slot], state, mode, width, height)
 
     def after_fork(self) -> None:
-        """The batch's threads stayed in the parent. Using it, or freeing it, would wait for them."""
+        """The batch's threads stayed in the parent. Using or freeing it would wait for them."""
         ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._batch))
         self.forked = True
 

@@ -1,4 +1,4 @@
-"""The reward and the hints that Door's experts train on. No score, reference or policy uses them."""
+"""The reward and hints that Door's experts train on. No score, reference or policy uses them."""
 
 from typing import Annotated
 
