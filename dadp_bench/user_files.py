@@ -46,15 +46,18 @@ def read_yaml(path: str | Path) -> Any:
     """Lists, mappings and text. Whoever knows what a value means converts it."""
     content = read_bounded(path, MAX_YAML_BYTES)
     _refuse_lookalike_spaces(path, content.decode("utf-8-sig", "replace"))
+    too_deep = InputError(f"{path} nests deeper than the limit of {MAX_YAML_DEPTH} levels.")
     try:
         depth = 0
         for event in yaml.parse(content, _TextLoader):
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_YAML_DEPTH:
-                raise InputError(f"{path} nests deeper than the limit of {MAX_YAML_DEPTH} levels.")
+                raise too_deep
         return yaml.load(content, _TextLoader)
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):  # The scanner reads ahead, to a limit of its own.
+            raise too_deep from None
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         cause = " ".join(part for part in (error.context, error.problem) if part)
         raise InputError(f"{path}{line} is not valid YAML: {cause}.") from None

@@ -36,6 +36,7 @@ def test_stock_parameters_give_the_stock_task():
 @given(*[st.floats(0.15, 0.9)] * 4)
 def test_lengths_place_the_joints(torso, foot, thigh, knee):
     env = body(torso_length=torso, foot_length=foot, thigh_length=thigh, knee_height=knee)
+    mujoco.mj_resetData(env.model, env.data)
     mujoco.mj_forward(env.model, env.data)
     for side in ("", "_left"):
         heights = [
@@ -71,7 +72,7 @@ def test_a_fallen_robot_gets_no_survival_bonus():
 
 
 def test_the_training_grid_and_test_bodies_are_the_papers():
-    splits = get_task("Walker2d").splits
+    splits = {name: split.domains for name, split in get_task("Walker2d").splits.items()}
     keys = "left_leg_mass", "torso_length", "friction"
     grid = itertools.product((2.991, 4.472, 6.687), (0.299, 0.447, 0.669), (1.316, 1.732, 2.280))
     assert [tuple(map(one.parameters.get, keys)) for one in splits["IID"]] == list(grid)[2:]
