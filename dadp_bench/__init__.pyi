@@ -32,7 +32,14 @@ from .protocol.agent import ContextAgent as ContextAgent
 from .protocol.agent import PrivilegedAgent as PrivilegedAgent
 from .protocol.agent import TaskInfo as TaskInfo
 from .protocol.agent import task_info as task_info
-from .protocol.evaluation import evaluate as evaluate
+from .runs.evaluate import evaluate as evaluate
+from .runs.export import export as export
+from .runs.check import check as check
+from .protocol.frames import references as references
+from .comparison.compare import compare as compare
+from .comparison.compare import Comparison as Comparison
+from .leaderboard.submit import submit as submit
+from . import kit as kit
 from .protocol.policy import Policy as Policy
 from .protocol.policy import PolicyAgent as PolicyAgent
 from .protocol.result import Result as Result

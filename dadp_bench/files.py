@@ -84,6 +84,12 @@ def check_writable(path: Path | None) -> None:
         )
 
 
+def check_suffix(path: Path, *suffixes: str) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"End {path} with {' or '.join(suffixes)}, which sets its format.")
+    check_writable(path)
+
+
 def check_replaceable(path: Path | None, key: str) -> None:
     """`path` must be new, or a JSON file of ours with `key` near its start: never an input."""
     check_writable(path)

@@ -11,6 +11,7 @@ from typing import Any
 
 from dadp_bench.core.task import Task
 from dadp_bench.errors import InputError, choose
+from dadp_bench.portable.file import PolicyFile, is_policy_file
 from dadp_bench.protocol.agent import Agent, TaskInfo, task_info
 from dadp_bench.protocol.policy import as_agent
 
@@ -28,10 +29,18 @@ def registered(group: str) -> list[str]:
 
 
 def agent_name(typed: str) -> str:
-    """A registered name in its own spelling, or `module:factory` as typed."""
+    """A registered name in its own spelling, or else `module:factory` or a file as typed."""
     if not isinstance(typed, str):
         raise InputError(f"Give the agent's name, such as 'dadp', not a {type(typed).__name__}.")
-    return typed if ":" in typed else choose("agent", typed, registered(AGENTS))
+    if ":" in typed or is_policy_file(typed):
+        return typed
+    return choose("agent", typed, registered(AGENTS))
+
+
+def is_ours(name: str) -> bool:
+    """Whether the agent's code comes with dadp-bench."""
+    points = _installed(AGENTS).select(name=name)
+    return {point.dist and point.dist.name for point in points} == {"dadp-bench"}
 
 
 def find_trainer(typed: str) -> Any:
@@ -57,9 +66,9 @@ def make_agent(
     checkpoint: str | Path | None = None,
     device: str | None = None,
 ) -> Agent:
-    """Call the factory of a registered agent, or the one that `module:factory` names.
+    """Make a registered agent, the one that `module:factory` names, or that of an .onnx file.
 
-    It gets a `TaskInfo`, and the keywords `checkpoint` and `device` if those are given.
+    A factory gets a `TaskInfo`, and the keywords `checkpoint` and `device` if those are given.
     """
     return as_agent(call_factory(name, task, checkpoint, device))
 
@@ -72,6 +81,10 @@ def call_factory(
 ) -> Any:
     """Whatever the factory returns, which for `analyze` may be an encoder that cannot act."""
     name = agent_name(name)
+    if is_policy_file(name):
+        if checkpoint or (device or "cpu").lower() != "cpu":
+            raise InputError(f"{name} holds its weights, and runs on the CPU. Give it alone.")
+        return PolicyFile(name).agent(task_info(task))
     factory = _import_factory(name) if ":" in name else _load(AGENTS, name)
     given = {"checkpoint": checkpoint and Path(checkpoint), "device": device}
     keywords = {key: value for key, value in given.items() if value is not None}

@@ -17,11 +17,6 @@ from dadp_bench.protocol.scoring import domain_normalized
 COLOURS = np.vstack([colormaps[name](range(20)) for name in ("tab20", "tab20b")])
 
 
-def save_figure(figure: Figure, path: Path) -> None:
-    with atomic_path(path) as temporary:
-        figure.savefig(temporary, dpi=110)
-
-
 def _embed(points: np.ndarray, seed: int) -> np.ndarray:
     if not np.ptp(points, axis=0).any():
         raise InputError("Every context gets the same answer. Choose an agent with an encoder.")

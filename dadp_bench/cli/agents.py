@@ -1,4 +1,4 @@
-"""`eval`, `train`, `sweep` and `list`."""
+"""The commands that run an agent."""
 
 import shlex
 import sys
@@ -28,7 +28,7 @@ def evaluate(
     """Score an agent.
 
     Args:
-        agent: A name from `dadp-bench list`, or module:factory.
+        agent: A name from `dadp-bench list`, module:factory, an .onnx file, or a folder of those.
         split: Any of IID, Val, OOD and Extrap. By default, IID and OOD.
         protocol: quick, standard or paper.
         seed: Fixes the start states. A leaderboard entry needs 0.
@@ -69,6 +69,51 @@ def evaluate(
     return 1 if result.unsound else 0
 
 
+def check(
+    *, agent: str, task: Tasks = None, suite: SuiteName = None, checkpoint: list[str] | None = None
+) -> int:
+    """Look for wrong shapes, NaN, memory across episodes, cross-talk and ignored seeds.
+
+    Args:
+        agent: As for eval.
+        checkpoint: As for eval.
+    """
+    from dadp_bench.runs.check import check_all
+
+    status = 0
+    for own, problems in check_all(agent, task, suite, checkpoint or ()):
+        for problem in problems:
+            print(f"error: {own}: {problem}", file=sys.stderr)
+        if not problems:
+            print(f"ok: {own}")
+        status |= bool(problems)
+    return status
+
+
+def export(
+    *,
+    agent: str,
+    out: Path,
+    task: Tasks = None,
+    suite: SuiteName = None,
+    checkpoint: list[str] | None = None,
+    train_seed: Whole | None = None,
+) -> None:
+    """Write an agent as an ONNX file, which runs without its code.
+
+    Args:
+        agent: A name from `dadp-bench list`, or module:factory.
+        out: FILE.onnx, or a folder that gets a file for each task and training seed.
+        checkpoint: As for eval.
+        train_seed: Labels a run whose agent does not.
+    """
+    from dadp_bench.runs.export import export
+
+    gaps = export(agent, task, out, checkpoints=checkpoint or (), suite=suite, train_seed=train_seed)
+    for path, gap in gaps.items():
+        print(f"Wrote {path}. Over an episode, its actions are within {gap:.1e} of the agent's.")
+
+
 def train(
     *,
     agent: str,
@@ -80,6 +125,8 @@ def train(
     seed: Whole = 0,
     device: str = "cpu",
     set: list[str] | None = None,
+    validate_every: Positive | None = None,
+    tensorboard: bool = False,
     threads: Threads = None,
 ) -> None:
     """Train an agent, or resume training it. A missing dataset is built first.
@@ -94,6 +141,8 @@ def train(
         seed: The training seed.
         device: cpu, cuda, and so on.
         set: Changes to the preset, as KEY=VALUE, such as encoder.lag=32.
+        validate_every: Updates between scores on Val, which go into the policy's curve.
+        tensorboard: Also write the curves for TensorBoard.
     """
     from dadp_bench.checkpoints import MANIFEST, read_manifest
     from dadp_bench.runs.train import train
@@ -114,6 +163,8 @@ def train(
         seed=seed,
         device=device,
         settings=settings,
+        validate_every=validate_every,
+        tensorboard=tensorboard,
     )
     if (out / MANIFEST).exists() and read_manifest(out).spaces:
         print(f"Wrote the checkpoint {out}. Load it with:\n  dadp_bench.load_agent({str(out)!r})")
@@ -151,57 +202,3 @@ def sweep(
     return 1 if outcome.failures else 0
 
 
-def list_everything() -> None:
-    """List the environments, parameters, suites and agents."""
-    from dadp_bench.core import registry
-    from dadp_bench.envs.contract import working_task
-    from dadp_bench.plugins import AGENTS, TRAINERS, registered
-    from dadp_bench.text import text_table
-
-    tasks, problems = [], []
-    for name in registry.task_names():
-        try:
-            tasks.append(task := working_task(name))
-        except InputError as error:
-            problems.append(str(error))
-            continue
-        ids = [
-            [
-                registry.env_id(name, split.name, task.card.version),
-                split.role,
-                len(split.domains) or "drawn",
-            ]
-            for split in task.splits.values()
-        ]
-        parameters = [
-            [
-                one.name,
-                one.meaning,
-                one.unit,
-                f"{one.nominal:g}",
-                *map(_range, (task.ranges.get(one.name), one.sound)),
-            ]
-            for one in task.known.values()
-        ]
-        headers = [
-            f"{name} parameter",
-            "meaning",
-            "unit",
-            "nominal",
-            "training range",
-            "sound range",
-        ]
-        print(text_table(ids, ["environment", "role", "bodies"], labels=2), end="\n\n")
-        print(text_table(parameters, headers, labels=3), end="\n\n")
-    for suite in dict.fromkeys([*registry.suites(), *map(registry.suite_of, tasks)]):
-        print(f"Suite {suite.name} {suite.version}: {', '.join(suite.tasks)}")
-    scored = [task.name for task in tasks if task.has_experts]
-    print(f"Scored tasks, with experts and datasets: {', '.join(scored)}")
-    print(f"Agents: {', '.join(registered(AGENTS))}")
-    print(f"Trainable: {', '.join(registered(TRAINERS))}")
-    for problem in [*registry.ignored, *problems]:
-        print(problem, file=sys.stderr)
-
-
-def _range(bounds: tuple[float, float] | None) -> str:
-    return f"{bounds[0]:g} to {bounds[1]:g}" if bounds else "-"

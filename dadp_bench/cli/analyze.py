@@ -8,13 +8,14 @@ from cyclopts import App, Parameter
 
 from dadp_bench.cli.options import Threads, Whole
 from dadp_bench.core.registry import get_task
+from dadp_bench.files import check_replaceable, check_suffix
+from dadp_bench.plots import SUFFIXES, save_plot
 from dadp_bench.errors import InputError
 
 if TYPE_CHECKING:
     from dadp_bench.analysis.study import Study
 
 app = App("analyze", "Look inside an encoder or an agent.")
-FIGURES = ".png", ".pdf", ".svg"
 
 Player = Annotated[str, Parameter(help="Plays the episodes: expert, shared, or any agent.")]
 Episodes = Annotated[int, Parameter(help="Per body.")]
@@ -35,7 +36,7 @@ class Subject:
         from dadp_bench.analysis.study import Study
 
         if out:
-            _check_out(out, *suffixes)
+            check_suffix(out, *suffixes)
         return Study(self.agent, self.task, self.checkpoint, self.seed, threads)
 
 
@@ -49,8 +50,6 @@ def probe(
     threads: Threads = None,
 ) -> None:
     """Measure how well a representation tells the IID bodies apart, on held-out episodes."""
-    from dadp_bench.files import check_replaceable
-
     check_replaceable(out, "reconstruction")
     found = subject.study(threads).probe(policy, episodes, out)
     print(f"Linear probe: {found.accuracy:.1f}% (chance: {found.chance:.0f}%)")
@@ -67,7 +66,7 @@ def tsne(
     threads: Threads = None,
 ) -> None:
     """Plot the representations of the IID bodies."""
-    _save(subject.study(threads, out, *FIGURES).representations(policy, episodes), out)
+    _save(subject.study(threads, out, *SUFFIXES).representations(policy, episodes), out)
 
 
 @app.command
@@ -82,7 +81,7 @@ def adaptation(
     threads: Threads = None,
 ) -> None:
     """Plot an agent's representation through one of its own episodes, among the IID bodies'."""
-    _save(subject.study(threads, out, *FIGURES).adaptation(policy, episodes, split, domain), out)
+    _save(subject.study(threads, out, *SUFFIXES).adaptation(policy, episodes, split, domain), out)
 
 
 @app.command
@@ -95,7 +94,7 @@ def denoising(
     threads: Threads = None,
 ) -> None:
     """Plot a diffusion policy's samples on their way from the prior, coloured by body."""
-    _save(subject.study(threads, out, *FIGURES).denoising(policy, episodes), out)
+    _save(subject.study(threads, out, *SUFFIXES).denoising(policy, episodes), out)
 
 
 @app.command
@@ -126,21 +125,11 @@ def sensitivity(result: Path, /, *, task: str, out: Path) -> None:
     from dadp_bench.analysis import figures
     from dadp_bench.leaderboard.folder import read_verified
 
-    _check_out(out, *FIGURES)
+    check_suffix(out, *SUFFIXES)
     checked = read_verified(result, entry=False, replay_evidence=False)
     _save(figures.sensitivity(checked, get_task(task)), out)
 
 
-def _check_out(out: Path, *suffixes: str) -> None:
-    from dadp_bench.files import check_writable
-
-    if out.suffix.lower() not in suffixes:
-        raise InputError(f"End --out with {' or '.join(suffixes)}, which sets its format.")
-    check_writable(out)
-
-
-def _save(figure: Any, path: Path) -> None:
-    from dadp_bench.analysis.figures import save_figure
-
-    save_figure(figure, path)
-    print(f"Wrote {path}.")
+def _save(figure: object, out: Path) -> None:
+    save_plot(figure, out)
+    print(f"Wrote {out}.")

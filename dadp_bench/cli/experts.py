@@ -96,6 +96,17 @@ def transfer(
 
 
 @app.command
+def fixed(*, task: Tasks = None, suite: SuiteName = None, threads: Threads = None) -> None:
+    """Choose again the one IID specialist that does best over IID, which the agent `fixed` plays."""
+    from dadp_bench.experts.measure import best_single_experts
+
+    for one in select(task, suite)[1]:
+        scores = best_single_experts(one, threads).items()
+        finalists = ", ".join(f"expert {index} scores {score:z.1f}" for index, score in scores)
+        print(f"{one.name}: {finalists}. The suite's `fixed` is {one.fixed_expert}.", flush=True)
+
+
+@app.command
 def ranges(
     *, task: Tasks = None, suite: SuiteName = None, episodes: Positive = 6, threads: Threads = None
 ) -> None:

@@ -1,4 +1,4 @@
-"""`submit` and the `leaderboard` commands."""
+"""`compare`, `submit` and the `leaderboard` commands."""
 
 import shlex
 import sys
@@ -6,12 +6,46 @@ from pathlib import Path
 from typing import Annotated
 
 from cyclopts import App, Parameter
+from cyclopts.validators import Number
 
-from dadp_bench.errors import BenchError, choose
+from dadp_bench.cli.options import Positive, Tasks, Threads
+from dadp_bench.errors import BenchError, InputError, choose
 
 app = App("leaderboard", "Show, check and publish the leaderboard.")
-Folder = Annotated[Path, Parameter(help="The folder of entries.")]
-FOLDER = Path("leaderboard")
+Folder = Annotated[
+    Path | None,
+    Parameter(help="The folder of entries. By default ./leaderboard, or else the shipped ones."),
+]
+
+
+def compare(
+    results: list[str],
+    /,
+    *,
+    split: str | None = None,
+    task: Tasks = None,
+    format: str = "terminal",
+    plot: Path | None = None,
+    figure: str = "both",
+    dir: Folder = None,
+) -> None:
+    """Compare results with each other, and with the controls.
+
+    Args:
+        results: Result files, or entries by name, such as dadp.
+        split: By default the suite's headline, OOD.
+        task: By default, those that all of the results have.
+        format: terminal, markdown, latex, csv or json.
+        plot: A .pdf, .png or .svg file to draw.
+        figure: What to draw there: intervals, profiles or both.
+    """
+    from dadp_bench.comparison.compare import compare
+
+    comparison = compare(*results, split=split, tasks=task, folder=dir)
+    text = comparison.to_text(format)
+    if plot:
+        comparison.plot(plot, figure)
+    print(text)
 
 
 def submit(
@@ -19,42 +53,59 @@ def submit(
     /,
     *,
     name: str | None = None,
+    policies: str | None = None,
+    description: str | None = None,
     link: str | None = None,
     dataset: str | None = None,
+    simulator_steps: Annotated[float, Parameter(validator=Number(gte=0, lt=1e18))] | None = None,
+    reads_parameters: Annotated[bool | None, Parameter(negative="--no-parameters")] = None,
     preset: str | None = None,
     compute: str | None = None,
     overwrite: bool = False,
-    dir: Folder = FOLDER,
+    dir: Path = Path("leaderboard"),
 ) -> None:
     """Verify result files and merge them into one leaderboard entry.
 
     Args:
         files: From `eval --protocol standard --out`.
         name: Of the method. By default, the agent's.
+        policies: A folder from `export`, or hf://OWNER/NAME@COMMIT. A rank needs them.
+        description: Of the method, in one line.
         link: An http(s) address of its paper or code.
         dataset: expert, noisy, none, or your own. By default, what the runs record.
+        simulator_steps: For one task and seed, if it trained in the simulator.
+        reads_parameters: Whether training read the bodies' parameters.
         preset: Its size or configuration. By default, what the runs record.
-        compute: What one training run cost, such as '20 minutes of one core'.
+        compute: What one task and seed cost, such as '20 minutes of one core'.
         overwrite: Replace the entry of the same name.
+        dir: The folder of entries.
     """
-    from dadp_bench.leaderboard.board import Entry
+    from dadp_bench.leaderboard.entry import read_entry
     from dadp_bench.leaderboard.submit import submit
 
-    path, result = submit(
+    path = submit(
         files,
         dir,
         name=name,
+        description=description,
         link=link,
         dataset=dataset,
+        simulator_steps=None if simulator_steps is None else round(simulator_steps),
+        reads_parameters=reads_parameters,
         preset=preset,
         compute=compute,
+        policies=policies,
         overwrite=overwrite,
     )
-    entry = Entry.of(result, path.name)
-    reason = entry.unranked_because()
+    entry = read_entry(path)
+    reason, attached = entry.unranked_because(), entry.details.policies
     standing = f"listed but unranked ({reason})" if reason else "ranked"
-    print(f"Wrote {path}. It will be {standing} in the track: {entry.track}.")
-    print(f"Next, commit it and open a pull request:\n  git add -- {shlex.quote(str(path))}")
+    if reason == "self-reported":
+        standing = "ranked once it is re-run" if attached else f"{standing} without --policies"
+    place = "It is a control of every table" if entry.control else f"It will be {standing}"
+    print(f"Wrote {path}. {place}" + ("." if entry.control else f", in the track: {entry.track}."))
+    added = [path, *([dir / attached.path] if attached and attached.source == "folder" else [])]
+    print(f"Next, commit it and open a pull request:\n  git add -- {shlex.join(map(str, added))}")
 
 
 @app.command
@@ -63,21 +114,23 @@ def show(
     format: str = "terminal",
     table: list[str] | None = None,
     suite: str | None = None,
-    dir: Folder = FOLDER,
+    dir: Folder = None,
 ) -> None:
     """Print the leaderboard.
 
     Args:
-        format: terminal, markdown, latex, csv or json.
+        format: terminal, wide (with returns and deviations), markdown, latex, csv or json.
         table: Any of OOD, IID, Extrap and mastery. By default, all.
         suite: By default, every suite that has an entry.
     """
-    from dadp_bench.leaderboard.board import load_entries, make_tables
+    from dadp_bench.leaderboard.board import make_tables
+    from dadp_bench.leaderboard.entry import load_entries
+    from dadp_bench.leaderboard.folder import board_folder
     from dadp_bench.leaderboard.formats import FORMATS
 
-    render, entries = FORMATS[choose("format", format, FORMATS)], load_entries(dir)
+    render, entries = FORMATS[choose("format", format, FORMATS)], load_entries(board_folder(dir))
     if not entries:
-        print(f"{dir} has no entries. Add one with `dadp-bench submit`.", file=sys.stderr)
+        print(f"{board_folder(dir)} has no entries. Add one with `dadp-bench submit`.", file=sys.stderr)
     elif suite:
         suite = choose("suite with entries", suite, {entry.suite.name for entry in entries})
         entries = [entry for entry in entries if entry.suite.name == suite]
@@ -85,23 +138,25 @@ def show(
 
 
 @app.command
-def verify(*files: Path, dir: Folder = FOLDER) -> int:
-    """Recompute the scores of result files, and replay their evidence.
+def verify(*files: Path, dir: Folder = None) -> int:
+    """Check that files are complete and consistent, and replay any evidence that they hold.
 
     Args:
         files: By default, every entry.
     """
-    from dadp_bench.leaderboard.folder import verify_files
+    from dadp_bench.leaderboard.folder import board_folder, verify_files
     from dadp_bench.protocol.verify import is_checkable
 
     passed = failed = 0
-    for path, found in verify_files(dir, files):
+    for path, found in verify_files(board_folder(dir), files):
         if isinstance(found, BenchError):
             failed += 1
             print(f"error: {found}", file=sys.stderr)
         elif is_checkable(found):
             passed += 1
-            print(f"ok: {path} ({len(found.evidence)} episodes replayed)", flush=True)
+            replayed = f"{len(found.evidence)} episodes replayed"
+            how = replayed if found.evidence else "consistent; only a re-run tests its scores"
+            print(f"ok: {path} ({how})", flush=True)
         else:
             print(f"not checked, and never ranked: {path} is for a suite that is not installed")
     print(f"{passed} verified, {failed} refused.")
@@ -109,13 +164,44 @@ def verify(*files: Path, dir: Folder = FOLDER) -> int:
 
 
 @app.command
-def build(*, out: Path, dir: Folder = FOLDER) -> None:
+def rerun(
+    *entries: str,
+    dir: Folder = None,
+    new: bool = False,
+    minutes: Positive = 120,
+    threads: Threads = None,
+) -> int:
+    """Play entries' policies from fresh starts, test their claims, and record the outcome.
+
+    Args:
+        entries: Names or files. By default, every entry.
+        new: Only those that carry policies and have not passed a re-run.
+        minutes: The most that one policy may take on one split.
+    """
+    from dadp_bench.leaderboard.folder import board_folder
+    from dadp_bench.leaderboard.rerun import rerun_entries
+
+    held = failed = 0
+    for path, found in rerun_entries(board_folder(dir), entries, new, threads, minutes):
+        if isinstance(found, BenchError):
+            print(f"error: {found}", file=sys.stderr)
+        else:
+            print(f"{'refused' if found.refused else 'ok'}: {path}\n{found}\n", flush=True)
+        is_held = not isinstance(found, BenchError) and not found.refused
+        held, failed = held + is_held, failed + (not is_held)
+    print(f"{held} held, {failed} did not.")
+    return 1 if failed else 0
+
+
+@app.command
+def build(*, out: Path, dir: Folder = None) -> None:
     """Write the leaderboard as a static site.
 
     Args:
-        out: The folder for index.html.
+        out: The folder for index.html, the entries, and the tables in other formats.
     """
-    from dadp_bench.leaderboard.board import load_entries
+    from dadp_bench.leaderboard.entry import load_entries
+    from dadp_bench.leaderboard.folder import board_folder
     from dadp_bench.leaderboard.site import build_site
 
-    print(f"Wrote {build_site(load_entries(dir), out)}.")
+    print(f"Wrote {build_site(load_entries(board_folder(dir)), out)}.")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from dadp_bench import interrupts
-from dadp_bench.cli import agents, analyze, datasets, experts, leaderboard, speed
+from dadp_bench.cli import agents, analyze, datasets, experts, leaderboard, listing, speed
 from dadp_bench.cores import usable_cores
 from dadp_bench.errors import BenchError, InputError
 from dadp_bench.version import __version__
@@ -21,8 +21,10 @@ app = App(
     default_parameter=Parameter(negative=(), consume_multiple=1, json_list=False),
 )
 app.command(agents.evaluate, name="eval")
-app.command(agents.list_everything, name="list")
-for command in (agents.train, agents.sweep, leaderboard.submit, speed.speed):
+app.command(listing.list_everything, name="list")
+for command in (agents.check, agents.export, agents.train, agents.sweep):
+    app.command(command)
+for command in (leaderboard.compare, leaderboard.submit, speed.speed):
     app.command(command)
 for group in (experts.app, datasets.app, leaderboard.app, analyze.app):
     app.command(group)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import yaml
+from pydantic import NonNegativeInt
 
 from dadp_bench.errors import InputError
 from dadp_bench.settings import Count, Settings, parse_settings
@@ -25,6 +26,8 @@ class Reference(NamedTuple):
 
 class _File(Settings):
     episodes: Count
+    fixed: NonNegativeInt
+    """The training body whose specialist does best over all the training bodies."""
     splits: dict[str, list[Reference]]
 
 
@@ -43,8 +46,12 @@ def read_references(path: Path, counts: Mapping[str, int]) -> dict[str, list[Ref
     return references
 
 
-def references_yaml(references: Mapping[str, list[Reference]], episodes: int) -> str:
+def read_fixed(path: Path) -> int:
+    return parse_settings(_File, read_yaml(path), str(path)).fixed
+
+
+def references_yaml(references: Mapping[str, list[Reference]], episodes: int, fixed: int) -> str:
     splits = {split: [row._asdict() for row in rows] for split, rows in references.items()}
-    content = {"episodes": episodes, "splits": splits}
+    content = {"episodes": episodes, "fixed": fixed, "splits": splits}
     header = "# Written by `dadp-bench experts train`. Expert actions are deterministic.\n"
     return header + yaml.safe_dump(content, default_flow_style=None, sort_keys=False, width=100)

@@ -15,7 +15,7 @@ from dadp_bench.core.card import Card
 from dadp_bench.core.domain import Domain, Split, Values
 from dadp_bench.core.folders import CARD, REFERENCES
 from dadp_bench.core.parameter import ACTION_DELAY, Parameter, Range
-from dadp_bench.core.references import Reference, read_references
+from dadp_bench.core.references import Reference, read_fixed, read_references
 from dadp_bench.core.simulator import Simulator
 from dadp_bench.errors import InputError, choose
 from dadp_bench.settings import parse_settings
@@ -168,3 +168,12 @@ class Task(ABC):
         self.require_experts()
         counts = {name: len(split.domains) for name, split in self.scored_splits.items()}
         return read_references(self.folder / REFERENCES, counts)
+
+    @functools.cached_property
+    def fixed_expert(self) -> int:
+        """The training body whose specialist the control `fixed` plays on every body."""
+        self.require_experts()
+        index = read_fixed(self.folder / REFERENCES)
+        if index >= len(self.training.domains):
+            raise InputError(f"In {self.folder / REFERENCES}, `fixed` is not a training body.")
+        return index

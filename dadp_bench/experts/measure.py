@@ -1,6 +1,6 @@
 """Measuring experts: the suite's references, and how each expert fares on other bodies."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from dadp_bench.protocol.agent import Agent, task_info
 from dadp_bench.protocol.episodes import run_episodes
 from dadp_bench.protocol.random_agent import RandomAgent
 from dadp_bench.protocol.starts import starts_for
+
+FINALISTS = 4
 
 
 def outcomes(
@@ -50,13 +52,41 @@ def measure_references(
     return references
 
 
-def transfer_matrix(task: Task, episodes: int, threads: int | None = None) -> np.ndarray:
-    """The normalised score of each training body's expert (rows) on each such body (columns)."""
-    domains, references = task.training.domains, task.references[task.training.name]
-    matrix = np.zeros((len(domains), len(domains)))
-    with progress_bar(matrix.size * episodes * task.horizon, "transfer", "step") as bar:
-        for row in range(len(domains)):
-            agent = ExpertAgent(task, training_specialist(task, row))
-            returns, _ = outcomes(agent, domains, episodes, "transfer", threads, bar.update)
-            matrix[row] = list(map(Reference.normalized, references, returns.mean(axis=1)))
+def transfer_matrix(
+    task: Task,
+    episodes: int,
+    threads: int | None = None,
+    experts: Sequence[int] | None = None,
+    weights: Weights | None = None,
+    references: Mapping[str, list[Reference]] | None = None,
+    stream: str = "transfer",
+) -> np.ndarray:
+    """The normalised score of training bodies' `experts` (rows) on each such body (columns)."""
+    domains, scales = task.training.domains, (references or task.references)[task.training.name]
+    experts = range(len(domains)) if experts is None else experts
+    matrix = np.zeros((len(experts), len(domains)))
+    with progress_bar(matrix.size * episodes * task.horizon, stream, "step") as bar:
+        for row, expert in enumerate(experts):
+            agent = ExpertAgent(task, training_specialist(task, expert, weights))
+            returns, _ = outcomes(agent, domains, episodes, stream, threads, bar.update)
+            matrix[row] = list(map(Reference.normalized, scales, returns.mean(axis=1)))
     return matrix
+
+
+def best_single_experts(
+    task: Task,
+    threads: int | None = None,
+    weights: Weights | None = None,
+    references: Mapping[str, list[Reference]] | None = None,
+) -> dict[int, float]:
+    """The finalists for the control `fixed`, best first, with their scores on the training bodies.
+
+    Every specialist plays the quick protocol's episodes, and the best play the standard one's anew.
+    """
+    first = transfer_matrix(task, task.quota("quick"), threads, None, weights, references)
+    best = np.argsort(-first.mean(axis=1), kind="stable")[:FINALISTS].tolist()
+    final = transfer_matrix(
+        task, task.quota("standard"), threads, best, weights, references, "finalists"
+    )
+    scores = zip(best, final.mean(axis=1).tolist(), strict=True)
+    return dict(sorted(scores, key=lambda pair: -pair[1]))

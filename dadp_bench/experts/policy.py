@@ -30,9 +30,9 @@ def shipped_weights(task: Task) -> Weights:
     return load_file(task.folder / EXPERTS)
 
 
-def training_specialist(task: Task, index: int) -> Weights:
+def training_specialist(task: Task, index: int, weights: Weights | None = None) -> Weights:
     place = task.scored.index(task.training.domains[index])
-    return {name: stacked[place] for name, stacked in shipped_weights(task).items()}
+    return {name: stacked[place] for name, stacked in (weights or shipped_weights(task)).items()}
 
 
 def expert_actions(weights: Weights, observations: np.ndarray) -> np.ndarray:

@@ -16,7 +16,7 @@ from dadp_bench.core.task import Task
 from dadp_bench.cores import usable_cores
 from dadp_bench.envs.contract import working_task
 from dadp_bench.errors import BenchError, InputError
-from dadp_bench.experts.measure import measure_references
+from dadp_bench.experts.measure import best_single_experts, measure_references
 from dadp_bench.experts.trainer import trainer_of
 from dadp_bench.files import check_writable, exclusive, write_arrays, write_text
 from dadp_bench.progress import progress_bar
@@ -53,11 +53,13 @@ def train_experts(
                         bar.update()
         weights = pipeline.specialists()
         references = measure_references(task, weights, recipe.reference_episodes, workers)
-        text = references_yaml(references, recipe.reference_episodes)
+        weak = weak_experts(references)
+        fixed = 0 if weak else next(iter(best_single_experts(task, workers, weights, references)))
+        text = references_yaml(references, recipe.reference_episodes, fixed)
         write_arrays(out / f"{stem}.safetensors", weights, metadata={"format": "1"})
         write_text(out / f"{stem}.references.yaml", text)
     if install:
-        if weak := weak_experts(references):
+        if weak:
             raise BenchError(
                 f"The experts of {', '.join(weak)} do not beat random actions, so none was "
                 "installed. Lengthen the recipe, and train into another --out."

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from tabulate import tabulate
 
 from dadp_bench.files import atomic_path
+from dadp_bench.plots import save_plot
 
 
 def transfer_table(task: str, matrix: np.ndarray) -> str:
@@ -33,5 +34,4 @@ def save_transfer(task: str, matrix: np.ndarray, path: Path) -> None:
     axes.set(xlabel="IID domain", ylabel="Expert", title=f"{task}: experts on other bodies")
     axes.locator_params(integer=True)
     figure.colorbar(image, label="Normalised score", extend="max")
-    with atomic_path(path.with_suffix(".png")) as temporary:
-        figure.savefig(temporary, dpi=110)
+    save_plot(figure, path.with_suffix(".png"))

@@ -1,20 +1,49 @@
 """The leaderboard folder: reading and checking its entries."""
 
+import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from dadp_bench.errors import BenchError, InputError, VerificationError
+from dadp_bench.errors import BenchError, InputError, VerificationError, choose
 from dadp_bench.leaderboard.rules import Copies, check_entry
 from dadp_bench.protocol.result import Result, load_result
 from dadp_bench.protocol.verify import is_checkable, verify_result
 
 
+LOCAL = Path("leaderboard")
+
+
+def shipped_folder() -> Path:
+    """The reference entries: inside an installed package, or beside the source in a clone."""
+    installed = Path(__file__).with_name("entries")
+    return installed if installed.is_dir() else Path(__file__).parents[2] / LOCAL
+
+
+def board_folder(given: Path | None) -> Path:
+    return given or (LOCAL if LOCAL.is_dir() else shipped_folder())
+
+
+def find_entry(typed: str | Path, folder: Path) -> Path:
+    """A file, or else an entry of `folder` by its file's name or the name that it shows."""
+    if Path(typed).is_file():
+        return Path(typed)
+    stems = {path.stem: path for path in entry_paths(folder)}
+    if str(typed).lower().endswith(".json"):  # A missing dadp.json must not become our DADP.
+        raise InputError(f"{typed} is not a file. Check the path, or name an entry without .json.")
+    return stems[choose("entry", file_stem(str(typed)), stems)]
+
+
+def file_stem(name: str) -> str:
+    """Only letters, digits and dashes come from the name, so it cannot choose another folder."""
+    words = re.findall(r"[a-z0-9]+", name.lower().replace("+", " plus "))
+    return "-".join(words)[:60] or hashlib.sha256(name.encode()).hexdigest()[:12]
+
+
 def entry_paths(folder: Path) -> list[Path]:
     if not folder.is_dir():
-        raise InputError(
-            f"There is no folder {folder}. Run this in a clone of dadp-bench, or give --dir."
-        )
+        raise InputError(f"There is no folder {folder}. Check --dir.")
     return sorted(path for path in folder.iterdir() if path.suffix.lower() == ".json")
 
 

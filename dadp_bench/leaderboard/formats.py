@@ -1,129 +1,123 @@
-"""The leaderboard as text. Submitters' words are escaped for each format."""
+"""The leaderboard as text."""
 
-import csv
-import io
 import json
-import re
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from functools import partial
 from statistics import fmean, stdev
+from textwrap import fill
 from typing import Any
 
 from tabulate import tabulate
 
 from dadp_bench.leaderboard.board import Row, Table
-from dadp_bench.leaderboard.statistics import Estimate
-from dadp_bench.text import spread
+from dadp_bench.text import WIDTH, csv_table, spread, titled_table
 
-_LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "±": r"$\pm$",
-}
+CLOSE = "~"
+LEGEND = (
+    f"{CLOSE} marks an entry that is not significantly different from the next ranked one. Controls "
+    "have no rank. Intervals are 95%, over training seeds and bodies. Parameters are the training "
+    "bodies' own, if training read them. A re-run score is of the seeds that were re-run, as is the "
+    "claim beside it."
+)
+NAME_WIDTH = 18
 
 
-def latex_text(text: str) -> str:
-    return "".join(_LATEX.get(character, character) for character in text)
+def rank_text(row: Row) -> str:
+    return f"{row.rank}{CLOSE * row.close_to_next}" if row.rank else "-"
 
 
-def markdown_text(text: str) -> str:
-    return re.sub(r"([\\`*_{}\[\]<>()#!|~&$@:])", r"\\\1", text).replace("www.", r"www\.")
+def summary_cells(table: Table, row: Row) -> list[str]:
+    """The mean, the IQM and the worst tenth."""
+    if row.summary is None:
+        return ["-"] * 3
+    worst = f"{row.summary.worst_tenth:z.1f}" if table.view.measure == "normalized" else "-"
+    return [row.summary.mean.text(), f"{row.summary.iqm.value:z.1f}", worst]
 
 
-def csv_text(value: Any) -> Any:
-    """Spreadsheets run a cell that starts like a formula."""
-    return f"'{value}" if isinstance(value, str) and value.startswith(tuple("=+-@")) else value
-
-
-def estimate_text(estimate: Estimate | None) -> str:
-    if estimate is None:
-        return "-"
-    interval = "" if estimate.low is None else f" [{estimate.low:z.1f}, {estimate.high:z.1f}]"
-    return f"{estimate.value:z.1f}{interval}"
-
-
-def task_cell(table: Table, row: Row, task: str, measure: str) -> str:
-    sample = row.entry.samples.get((task, table.view.split, measure))
+def task_cell(table: Table, row: Row, task: str, measure: str | None = None) -> str:
+    sample = table.sample(row.entry, task, measure)
     return "-" if sample is None else spread(sample.tolist(), 0 if measure == "return" else 1)
 
 
-def _cells(table: Table, escape: Callable[[str], str]) -> tuple[list[list[str]], list[str]]:
-    measures = ["return", "normalized"] if table.view.measure == "normalized" else ["mastery"]
-    columns = [(task, measure) for task in table.tasks for measure in measures]
-    ranked = [row.entry for row in table.rows if row.rank]
-    chances = [f"{table.chance(*pair):.2f}" for pair in pairwise(ranked)]
-    lines = [
-        [
-            str(row.rank or "-"),
-            escape(row.entry.details.name),
-            estimate_text(row.estimate),
-            *(task_cell(table, row, task, measure) for task, measure in columns),
-            chances[place] if place < len(chances) else "-",
-            str(row.entry.seeds),
-            row.note and f"unranked: {row.note}",
-        ]
-        for place, row in enumerate(table.rows)
-    ]
-    names = [
-        task if measure == table.view.measure else f"{task} return" for task, measure in columns
-    ]
-    return lines, [
-        "rank",
-        "entry",
-        "IQM [95% interval]",
-        *map(escape, names),
-        "P(beats next)",
-        "seeds",
-        "note",
-    ]
+def standing_text(table: Table, row: Row) -> str:
+    split = table.view.split if table.view.measure == "normalized" else None
+    text = row.entry.rerun_text(split)
+    if not row.note:
+        return text
+    return f"unranked: {text}" if row.note == text else f"unranked: {row.note}; {text}"
 
 
-def _text(tables: Sequence[Table], style: str, escape: Callable[[str], str], heading: str) -> str:
+def _title(table: Table) -> str:
+    return f"{table.view.title} ({table.track})"
+
+
+def _full(tables: Sequence[Table], format: str) -> str:
+    """With deviations over seeds and, on a terminal, returns."""
     parts = []
     for table in tables:
-        lines, headers = _cells(table, escape)
-        alignment = ["right", "left", *["right"] * (len(headers) - 3), "left"]
-        body = tabulate(lines, headers, style, disable_numparse=True, colalign=alignment)
-        parts.append(f"{heading}{escape(table.view.title)} ({escape(str(table.track))})\n\n{body}")
+        returns = format == "terminal" and table.view.measure == "normalized"
+        columns = [(task, one) for task in table.tasks for one in (None, "return")[: 1 + returns]]
+        lines = [
+            [
+                rank_text(row),
+                row.entry.details.name,
+                row.entry.trained_on,
+                *summary_cells(table, row),
+                *(task_cell(table, row, *column) for column in columns),
+                standing_text(table, row),
+            ]
+            for row in table.rows
+        ]
+        names = [f"{task} {measure}" if measure else task for task, measure in columns]
+        headers = ["rank", "entry", "trained on", "mean", "IQM", "worst tenth", *names, "re-run"]
+        parts.append(titled_table(_title(table), lines, headers, 3, [LEGEND], format))
     return "\n\n".join(parts)
 
 
 def to_terminal(tables: Sequence[Table]) -> str:
-    return _text(tables, "simple", str, "")
-
-
-def to_markdown(tables: Sequence[Table]) -> str:
-    return _text(tables, "pipe", markdown_text, "#### ")
-
-
-def to_latex(tables: Sequence[Table]) -> str:
+    """Two lines for each entry, so that six tasks fit a terminal."""
     parts = []
     for table in tables:
-        lines, headers = _cells(table, str)
-        escaped = [[latex_text(cell) for cell in line] for line in (headers, *lines)]
-        body = tabulate(escaped, "firstrow", "latex_raw", disable_numparse=True)
-        caption = latex_text(f"{table.view.title} ({table.track})")
-        parts.append(f"\\begin{{table}}\n\\caption{{{caption}}}\n{body}\n\\end{{table}}")
-    return "\n\n".join(parts)
+        lines = []
+        for row in table.rows:
+            name = row.entry.details.name
+            samples = (table.sample(row.entry, task) for task in table.tasks)
+            means = ["-" if one is None else f"{one.mean():z.1f}" for one in samples]
+            short = name if len(name) <= NAME_WIDTH else f"{name[: NAME_WIDTH - 3]}..."
+            lines.append([rank_text(row), short, *summary_cells(table, row), *means])
+        headers = ["rank", "entry", "mean", "IQM", "worst 10%", *table.tasks]
+        alignment = ["left", "left", *["right"] * (len(headers) - 2)]
+        # As a row, the header gets no padding of its own.
+        head, *body = tabulate([headers, *lines], (), "plain", disable_numparse=True, colalign=alignment).splitlines()
+        text = [fill(_title(table), WIDTH), "", head, "-" * len(head)]
+        for row, line in zip(table.rows, body, strict=True):
+            name = row.entry.details.name
+            facts = [name] * (len(name) > NAME_WIDTH) + [row.entry.trained_on, standing_text(table, row)]
+            text += [line, fill("; ".join(facts), WIDTH, initial_indent=" " * 8, subsequent_indent=" " * 8)]
+        parts.append("\n".join(text))
+    return "\n\n".join([*parts, fill(LEGEND, WIDTH)] if parts else [])
 
 
 def _record(table: Table, row: Row) -> dict[str, Any]:
-    entry, estimate = row.entry, row.estimate or (None, None, None)
-    record = {"table": table.view.name, "rank": row.rank, **entry.details.model_dump()}
+    entry, summary = row.entry, row.summary
+    record = {"table": table.view.name, "rank": row.rank, "close_to_next": row.close_to_next}
+    record |= entry.details.model_dump(exclude={"policies"}) | {"control": entry.control}
     record |= entry.track._asdict() | {"protocol": entry.protocol, "seeds": entry.seeds}
-    record |= dict(zip(("iqm", "iqm_low", "iqm_high"), estimate, strict=True))
+    record["track"] = str(table.track)
+    for name in ("mean", "iqm"):
+        estimate = getattr(summary, name, [None] * 3)
+        record |= dict(zip((name, f"{name}_low", f"{name}_high"), estimate, strict=True))
+    scored = table.view.measure == "normalized"
+    record["worst_tenth"] = summary.worst_tenth if summary and scored else None
+    means = entry.rerun.means(table.view.split) if entry.rerun and scored else None
+    record["rerun_seeds"] = entry.rerun.train_seeds if entry.rerun else 0
+    record |= dict(zip(("rerun_mean", "rerun_claimed"), means or (None, None), strict=True))
     for task in table.tasks:
         for measure in ("return", "normalized", "mastery"):
             sample = entry.samples.get((task, table.view.split, measure), ())
             record[f"{task}_{measure}"] = fmean(sample) if len(sample) else None
             record[f"{task}_{measure}_std"] = stdev(map(float, sample)) if len(sample) > 1 else None
-    return record | {"unranked": row.note or None, "file": entry.file}
+    return record | {"unranked": row.note or None, "file": entry.path.name}
 
 
 def to_json(tables: Sequence[Table]) -> str:
@@ -132,27 +126,20 @@ def to_json(tables: Sequence[Table]) -> str:
         leaders = table.leaders
         for row in table.rows:
             others = [other for other in leaders if other is not row.entry] if row.rank else []
-            beats = {other.file: table.chance(row.entry, other) for other in others}
+            beats = {other.path.name: table.chance(row.entry, other) for other in others}
             records.append(_record(table, row) | {"probability_of_beating": beats})
     return json.dumps(records, indent=1)
 
 
 def to_csv(tables: Sequence[Table]) -> str:
-    records = [_record(table, row) for table in tables for row in table.rows]
-    text = io.StringIO()
-    columns = list(dict.fromkeys(name for record in records for name in record))
-    lines: list[list[Any]] = [
-        columns,
-        *([record.get(name) for name in columns] for record in records),
-    ]
-    csv.writer(text, lineterminator="\n").writerows(map(csv_text, line) for line in lines if line)
-    return text.getvalue().rstrip("\n")
+    return csv_table([_record(table, row) for table in tables for row in table.rows])
 
 
-FORMATS = {
+FORMATS: dict[str, Callable[[Sequence[Table]], str]] = {
     "terminal": to_terminal,
-    "markdown": to_markdown,
-    "latex": to_latex,
+    "wide": partial(_full, format="terminal"),
+    "markdown": partial(_full, format="markdown"),
+    "latex": partial(_full, format="latex"),
     "csv": to_csv,
     "json": to_json,
 }

@@ -7,13 +7,20 @@ from itertools import combinations
 
 from dadp_bench.datasets.catalog import KINDS, NAMESPACE
 from dadp_bench.errors import InputError, VerificationError
-from dadp_bench.protocol.records import Run
+from dadp_bench.protocol.records import Run, ShippedPolicies
 from dadp_bench.protocol.result import Result
 
 PROTOCOLS = "standard", "paper"
 EVALUATION_SEED = 0
-NO_DATA = "none"
-RESERVED_DATASETS = *KINDS, NO_DATA
+NO_DATA, SIMULATOR = "none", "simulator"
+RESERVED_DATASETS = *KINDS, NO_DATA, SIMULATOR
+CONTROLS = "random", "fixed", "nearest", "expert"
+
+
+def is_control(result: Result) -> bool:
+    """Whether it is a reference row of every table, and a rival of none."""
+    policies = result.submission and result.submission.policies
+    return result.agent in CONTROLS and isinstance(policies, ShippedPolicies)
 
 
 def check_entry(result: Result) -> None:
@@ -27,6 +34,8 @@ def check_entry(result: Result) -> None:
         )
     if result.submission is None:
         raise VerificationError("It is a plain result, not an entry. Use `dadp-bench submit`.")
+    if result.submission.dataset == SIMULATOR and not result.submission.simulator_steps:
+        raise VerificationError("Say how long it trained in the simulator, with --simulator-steps.")
     try:
         dataset_track(result, result.submission.dataset)
     except InputError as error:
@@ -102,16 +111,23 @@ def _check_seeds_differ(result: Result) -> None:
 
 
 class Copies:
-    """Finds entries that hold another's episodes, or its privileged weights under another label."""
+    """Finds entries that hold another's episodes or policy files, or relabel privileged weights."""
 
     def __init__(self) -> None:
         self._owners: dict[object, tuple[str, int]] = {}
         self._weights: dict[str, tuple[str, str]] = {}
+        self._policies: dict[str, str] = {}
+        self._controls: set[str] = set()
 
     def check(self, file: str, result: Result) -> None:
         """Raise if `result` copies an entry that was checked before."""
+        if is_control(result):
+            self._controls.add(file)
         for other, what in self._overlaps(file, result):
-            raise VerificationError(f"It and {other} hold the same {what}. Keep only the original.")
+            if not {file, other} <= self._controls:  # They share the specialists.
+                raise VerificationError(
+                    f"It and {other} hold the same {what}. Keep only the original."
+                )
 
     def _overlaps(self, file: str, result: Result) -> Iterator[tuple[str, str]]:
         suite, found = (result.suite, result.versions.suite), []
@@ -129,4 +145,8 @@ class Copies:
                 )
                 if (information == "privileged") != (result.information == "privileged"):
                     found.append((other, "weights, but only one is labelled privileged"))
+        policies = result.submission and result.submission.policies
+        for name, checksum in getattr(policies, "files", {}).items():
+            if (other := self._policies.setdefault(checksum, file)) != file:
+                found.append((other, f"policy, {name}"))
         return iter(found)

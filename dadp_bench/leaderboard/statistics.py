@@ -1,6 +1,12 @@
-"""Statistics over training seeds, after Agarwal et al. (2021). A sample is one task's runs."""
+"""Scores over tasks, with a bootstrap that resamples both training seeds and bodies.
 
-from collections.abc import Sequence
+A task's scores are an array (training seeds, bodies, episodes).
+"""
+
+import math
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -11,24 +17,70 @@ RESAMPLES = 2000
 
 class Estimate(NamedTuple):
     value: float
-    low: float | None
-    high: float | None
-    """The 95% interval, if every task has at least two seeds."""
+    low: float
+    high: float
+    """The ends of the 95% percentile interval."""
+
+    @classmethod
+    def of(cls, value: float, draws: np.ndarray) -> "Estimate":
+        return cls(float(value), *np.percentile(draws, [2.5, 97.5]).tolist())
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+    def text(self, sign: str = "") -> str:
+        return f"{self.value:{sign}z.1f} [{self.low:{sign}z.1f}, {self.high:{sign}z.1f}]"
 
 
-def _iqm(pooled: np.ndarray) -> np.ndarray:
-    return trim_mean(pooled, 0.25, axis=-1)
+@dataclass(frozen=True)
+class Summary:
+    """Of one entry on one split. Every task weighs the same."""
+
+    mean: Estimate
+    iqm: Estimate
+    """The mean of the middle half of all (task, seed) scores, after Agarwal et al. (2021)."""
+    worst_tenth: float
+    """In each task, the mean of the worst tenth of its bodies, rounded up to a whole body."""
+    tasks: dict[str, float]
+    draws: np.ndarray
+    """(resamples, tasks). Every entry's resample has the same bodies, so differences are paired."""
+
+    @classmethod
+    def of(cls, scores: Mapping[str, np.ndarray]) -> "Summary":
+        seeds = [one.mean(axis=(1, 2)) for one in scores.values()]
+        resampled = [_resampled_seeds(task, one) for task, one in scores.items()]
+        draws = np.stack([one.mean(axis=1) for one in resampled], axis=1)
+        means = [float(one.mean()) for one in seeds]
+        bodies = (np.sort(one.mean(axis=(0, 2))) for one in scores.values())
+        return cls(
+            Estimate.of(float(np.mean(means)), draws.mean(axis=1)),
+            Estimate.of(*(trim_mean(np.hstack(own), 0.25, axis=-1) for own in (seeds, resampled))),
+            float(np.mean([one[: math.ceil(len(one) / 10)].mean() for one in bodies])),
+            dict(zip(scores, means, strict=True)),
+            draws,
+        )
+
+    def on(self, task: str) -> Estimate:
+        return Estimate.of(self.tasks[task], self.draws[:, [*self.tasks].index(task)])
+
+    def lead_over(self, other: "Summary", task: str | None = None) -> Estimate:
+        """On one task, or in the mean."""
+        gaps = self.draws - other.draws
+        if task is None:
+            return Estimate.of(self.mean.value - other.mean.value, gaps.mean(axis=1))
+        return Estimate.of(self.tasks[task] - other.tasks[task], gaps[:, [*self.tasks].index(task)])
 
 
-def interquartile_mean(samples: Sequence[np.ndarray]) -> Estimate:
-    """Over all tasks' runs, with a percentile bootstrap that resamples seeds within each task."""
-    value = float(_iqm(np.concatenate(samples)))
-    if min(map(len, samples)) < 2:
-        return Estimate(value, None, None)
-    rng = np.random.default_rng(0)
-    resampled = [rng.choice(sample, (RESAMPLES, len(sample))) for sample in samples]
-    low, high = np.percentile(_iqm(np.concatenate(resampled, axis=1)), [2.5, 97.5]).tolist()
-    return Estimate(value, low, high)
+def _resampled_seeds(task: str, scores: np.ndarray) -> np.ndarray:
+    """(resamples, seeds). Where there is one seed, its episodes are resampled in their place."""
+    repeats = scores.mean(axis=2) if len(scores) > 1 else scores[0].T  # (repeats, bodies)
+    count, bodies = repeats.shape
+    shared = np.random.default_rng([*task.encode()])
+    weights = shared.multinomial(bodies, np.full(bodies, 1 / bodies), RESAMPLES) / bodies
+    own = np.random.default_rng(zlib.crc32(repeats.round(3).tobytes()))
+    drawn = np.take_along_axis(weights @ repeats.T, own.integers(count, size=(RESAMPLES, count)), 1)
+    return drawn if len(scores) > 1 else drawn.mean(axis=1, keepdims=True)
 
 
 def probability_of_improvement(ours: Sequence[np.ndarray], theirs: Sequence[np.ndarray]) -> float:

@@ -1,84 +1,130 @@
-"""Making a leaderboard entry from result files."""
+"""Making a leaderboard entry from results."""
 
-import hashlib
-import re
 import sys
+import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
 from dadp_bench.errors import InputError
-from dadp_bench.leaderboard.folder import known_entries, read_verified
-from dadp_bench.leaderboard.rules import EVALUATION_SEED, check_entry, dataset_track, recorded
+from dadp_bench.leaderboard.folder import LOCAL, file_stem, known_entries, read_verified
+from dadp_bench.leaderboard.policies import SHIPPED, attach, copy_into
+from dadp_bench.leaderboard.rules import (
+    CONTROLS,
+    EVALUATION_SEED,
+    NO_DATA,
+    SIMULATOR,
+    check_entry,
+    dataset_track,
+    recorded,
+)
 from dadp_bench.protocol.merge import merge_results
-from dadp_bench.protocol.records import Submission
+from dadp_bench.protocol.records import PolicyFolder, Submission
 from dadp_bench.protocol.result import Result, load_result
+from dadp_bench.protocol.verify import verify_result
 from dadp_bench.user_files import first_problem
 
 NOT_STATED = "not stated"
 
-
-def file_name(name: str) -> str:
-    """Only letters, digits and dashes come from the name, so it cannot choose another folder."""
-    words = re.findall(r"[a-z0-9]+", name.lower().replace("+", " plus "))
-    stem = "-".join(words)[:60] or hashlib.sha256(name.encode()).hexdigest()[:12]
-    return f"{stem}.json"
-
-
-def _runs_in(path: Path) -> set[tuple[str, int]]:
-    """The tasks and training seeds of an entry. One that is missing or damaged has none."""
-    try:
-        return {(run.task, run.train_seed) for run in load_result(path).runs}
-    except InputError:
-        return set()
+Source = Result | str | Path
 
 
 def submit(
-    files: Sequence[Path],
-    folder: Path,
+    results: Source | Sequence[Source],
+    folder: str | Path = LOCAL,
     *,
     name: str | None = None,
+    description: str | None = None,
     link: str | None = None,
     dataset: str | None = None,
+    simulator_steps: int | None = None,
+    reads_parameters: bool | None = None,
     preset: str | None = None,
     compute: str | None = None,
+    policies: str | Path | None = None,
     overwrite: bool = False,
-) -> tuple[Path, Result]:
-    """Verify and merge result files into one entry. Returns its path and content."""
-    result = merge_results([read_verified(path, entry=False) for path in files])
+) -> Path:
+    """Verify and merge results into one entry, and return its path.
+
+    The arguments are the flags of `dadp-bench submit`.
+    """
+    folder = Path(folder)
+    result = merge_results([_verified(one) for one in ([results] if isinstance(results, Source) else results)])
     if result.seed != EVALUATION_SEED:
         raise InputError(
             f"These runs were scored with --seed {result.seed}. Every entry faces the same starts, "
             f"so evaluate again with --seed {EVALUATION_SEED}, the default."
         )
-    found = recorded(result, "preset")
-    if preset and found and preset.lower() != found.lower():
-        raise InputError(f"The runs record the preset {found}, not {preset}. Drop --preset.")
-    stated = {
-        "dataset": dataset_track(result, dataset),
-        "preset": found or preset,
-        "compute": compute,
-    }
-    details = {key: value or NOT_STATED for key, value in stated.items()}
-    values = {"name": name or result.agent, "link": link}
-    try:
-        result = result.model_copy(
-            update={"submission": Submission.model_validate(values | details)}
-        )
-    except ValidationError as error:
-        raise InputError(f"Cannot use --{first_problem(error)}.") from None
+    details = declared(
+        result,
+        name=name,
+        description=description,
+        link=link,
+        dataset=dataset,
+        simulator_steps=simulator_steps,
+        reads_parameters=reads_parameters,
+        preset=preset,
+        compute=compute,
+    )
+    result = result.model_copy(update={"submission": details, "evidence": []})
     check_entry(result)
-    path = folder / file_name(name or result.agent)
+    path = folder / f"{file_stem(details.name)}.json"
     if path.exists() and not overwrite:
         raise InputError(
             f"{path} exists. Choose another --name, or replace it with --overwrite. "
             "To keep its runs, also name it among the files."
         )
+    attached, files = None, []
+    if policies := policies or (SHIPPED if result.agent in CONTROLS else None):
+        with tempfile.TemporaryDirectory() as scratch:
+            attached, files = attach(result, policies, path.stem, Path(scratch))
+        details = details.model_copy(update={"policies": attached})
+        result = result.model_copy(update={"submission": details})
     known_entries(folder, besides=[path.name]).check(path.name, result)
+    if isinstance(attached, PolicyFolder):
+        copy_into(folder, attached, files)
     before = _runs_in(path)
     result.save(path)
     if dropped := before - {(run.task, run.train_seed) for run in result.runs}:
         names = ", ".join(f"{task} seed {seed}" for task, seed in sorted(dropped))
         print(f"{path} no longer has these runs: {names}.", file=sys.stderr)
-    return path, result
+    return path
+
+
+def declared(result: Result, **given: Any) -> Submission:
+    """What the submitter gives, completed by what the runs record, which it may not contradict."""
+    given = {key: value for key, value in given.items() if value not in (None, "")}
+    preset = recorded(result, "preset")
+    if preset and preset.lower() != given.get("preset", preset).lower():
+        raise InputError(f"The runs record the preset {preset}, not {given['preset']}. Drop --preset.")
+    steps = [run.settings.get("simulator_steps") for run in result.runs]
+    steps = [one for one in (*steps, given.get("simulator_steps")) if isinstance(one, int)]
+    reads = {run.settings.get("reads_parameters") for run in result.runs if isinstance(run.settings.get("reads_parameters"), bool)}
+    if True in reads and given.get("reads_parameters") is False:
+        raise InputError("The runs record that training read the bodies' parameters. Declare so.")
+    unnamed = SIMULATOR if any(steps) else NO_DATA if result.agent in CONTROLS else NOT_STATED
+    values = {"name": result.agent, "link": None, "preset": NOT_STATED, "compute": NOT_STATED}
+    values |= {"reads_parameters": any(reads)} if reads else {}
+    values |= given | {"dataset": dataset_track(result, given.get("dataset")) or unnamed}
+    values |= ({"preset": preset} if preset else {}) | {"simulator_steps": max(steps, default=None)}
+    try:
+        return Submission.model_validate(values)
+    except ValidationError as error:
+        raise InputError(f"Cannot use --{first_problem(error)}.") from None
+
+
+def _verified(source: Source) -> Result:
+    if not isinstance(source, Result):
+        return read_verified(Path(source), entry=False)
+    verify_result(source)
+    return source
+
+
+def _runs_in(path: Path) -> set[tuple[str, int]]:
+    """The tasks and training seeds of an entry. One that is missing or damaged has none."""
+    with suppress(InputError):
+        return {(run.task, run.train_seed) for run in load_result(path).runs}
+    return set()

@@ -73,6 +73,9 @@ class ContextAgent(ABC):
     def change_body(self, slot: int) -> None:
         """Called before `slot` starts on another body, whose episodes then all run in that slot."""
 
+    def episode_ended(self, slot: int, obs: np.ndarray, reward: float, terminated: bool) -> None:
+        """Called with what `act` never sees: the last observation and reward, and any fall."""
+
 
 class PrivilegedAgent(ABC):
     """An agent that is told the true body. Tables label it `privileged`."""

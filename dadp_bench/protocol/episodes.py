@@ -100,7 +100,7 @@ def run_episodes(
             running = np.flatnonzero(busy)
 
         answer = agent.act(observation[shown], reward[shown], first[shown])
-        action[shown] = _checked(answer, task.action_size, busy[shown], stepper.steps[shown])
+        action[shown] = checked_actions(answer, task.action_size, busy[shown], stepper.steps[shown])
         if action_noise:
             np.clip(action + noise.normal(0, action_noise, action.shape), -1, 1, out=action)
         reward, terminated, diverged = stepper.step(action, busy)
@@ -118,6 +118,9 @@ def run_episodes(
                     f"The {task.name} simulation is unsound on the body {episode.body.parameters}: "
                     f"{episode.fault}. Use less extreme parameters."
                 )
+            if isinstance(agent, ContextAgent):
+                last = observation[slot].copy(), float(reward[slot]), episode.terminated
+                agent.episode_ended(int(shown.searchsorted(slot)), *last)
             yield episode
 
 
@@ -144,7 +147,7 @@ def _next_start(
     return queue.popleft()
 
 
-def _checked(answer: Any, width: int, busy: np.ndarray, steps: np.ndarray) -> np.ndarray:
+def checked_actions(answer: Any, width: int, busy: np.ndarray, steps: np.ndarray) -> np.ndarray:
     """The agent's answer as clipped actions, or an error that tells it what was wrong."""
     shape = len(busy), width
     try:

@@ -1,4 +1,4 @@
-"""`evaluate`: the one protocol by which every agent is scored."""
+"""The one protocol by which every agent is scored."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -41,9 +41,9 @@ def agent_seed(task: str, seed: int, train_seed: int) -> int:
     return derive_seed("agent", task, seed, train_seed) % 2**31
 
 
-def evaluate(
+def evaluate_task(
     agent: Any,
-    task: str | TaskInfo = BODIES.tasks[0],
+    task: str | TaskInfo,
     splits: str | Sequence[str] | None = None,
     protocol: str = "quick",
     seed: int = 0,
@@ -56,23 +56,7 @@ def evaluate(
     threads: int | None = None,
     progress: bool = True,
 ) -> Result:
-    """Score `agent` on one task.
-
-    Args:
-        agent: Any object with `reset` and `act`; see `Agent`.
-        task: The task's name.
-        splits: By default the suite's ranked ones, IID and OOD, or none with `domains`.
-        protocol: "quick", "standard" or "paper". The task sets the episodes per body of each.
-        seed: Fixes the start states, and the seed that the agent is given.
-        domains: Bodies of your own, scored as the split `Custom` in raw returns. Those that
-            cannot be simulated soundly are listed in the result's `unsound` instead.
-        suite: The suite that the result counts for. By default, the task's own.
-        name: The agent's name in the result. By default, its class's.
-        train_seed: Which training run this is. By default what `agent.describe()` says, or 0.
-        slots: The most episodes to run at once.
-        threads: Physics threads. By default, the cores that this process may use.
-        progress: Whether to show a progress bar.
-    """
+    """One agent on one task. The arguments are those of `dadp_bench.evaluate`."""
     agent = as_agent(agent)
     chosen_suite, (own,) = select([task.name if isinstance(task, TaskInfo) else task], suite)
     protocol = choose("protocol", protocol, PROTOCOLS)

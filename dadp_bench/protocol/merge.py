@@ -40,7 +40,7 @@ def merge_results(results: Sequence[Result]) -> Result:
                 )
             seen.add((task, split, seed))
         for run in result.runs:
-            if runs.setdefault((run.task, run.train_seed), run).settings != run.settings:
+            if _identity(runs.setdefault((run.task, run.train_seed), run)) != _identity(run):
                 raise InputError(
                     f"{run.task}, training seed {run.train_seed}, was played by two different "
                     "policies. Score every split with the same checkpoint and settings."
@@ -73,6 +73,11 @@ def merge_results(results: Sequence[Result]) -> Result:
         "evidence": [evidence for result in results for evidence in result.evidence],
     }
     return results[0].model_copy(update=merged)
+
+
+def _identity(run: Run) -> dict[str, Any]:
+    """What a policy is, without what it declares of its training."""
+    return run.settings | dict.fromkeys(("reads_parameters", "simulator_steps"))
 
 
 def part_of(result: Result, run: Run) -> Result:

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from dadp_bench.errors import AgentError
-from dadp_bench.protocol.agent import Agent
+from dadp_bench.protocol.agent import Agent, ContextAgent
 
 INPUTS = "obs", "reward", "state", "noise"
+SIZED = "state", "noise", "context"
 MAX_STATE = 2**20
 
 
@@ -29,6 +30,9 @@ class Policy:
     noise_size: int = 0
     settings: dict[str, Any] = field(default_factory=dict)
     """For the result file, as an agent's `describe()` gives them."""
+    context_size: int = 0
+    """How many of the state's last entries outlast an episode, until the body changes. With any,
+    the policy is labelled `context`."""
 
     def __post_init__(self) -> None:
         for size in (self.state_size, self.noise_size):
@@ -36,6 +40,8 @@ class Policy:
                 raise AgentError(
                     f"state_size and noise_size are whole numbers from 0 to {MAX_STATE}."
                 )
+        if self.context_size not in range(self.state_size + 1):
+            raise AgentError("context_size is a whole number from 0 to state_size.")
 
 
 class PolicyAgent:
@@ -56,7 +62,7 @@ class PolicyAgent:
         self.state = self.state[kept]
 
     def act(self, obs: np.ndarray, reward: np.ndarray, first: np.ndarray) -> np.ndarray:
-        self.state[first] = 0
+        self._forget(first)
         noise = self._rng.standard_normal((len(obs), self.policy.noise_size), np.float32)
         reward = np.where(first, 0, reward).astype(np.float32)
         action, self.state = self.step(np.asarray(obs, np.float32), reward, self.state, noise)
@@ -76,18 +82,39 @@ class PolicyAgent:
             )
         return answer[0], np.array(answer[1], np.float32)
 
+    def _forget(self, first: np.ndarray) -> None:
+        self.state[first] = 0
 
-class _Predictor:
+
+class ContextPolicyAgent(PolicyAgent, ContextAgent):
+    def change_body(self, slot: int) -> None:
+        self.state[slot] = 0
+
+    def episode_ended(self, slot: int, obs: np.ndarray, reward: float, terminated: bool) -> None:
+        """One more step, whose action is dropped."""
+        noise = self._rng.standard_normal((1, self.policy.noise_size), np.float32)
+        last = obs[None], np.array([reward], np.float32), self.state[[slot]], noise
+        self.state[[slot]] = self.step(*last)[1]
+
+    def _forget(self, first: np.ndarray) -> None:
+        self.state[first, : -self.policy.context_size] = 0
+
+
+def policy_agent(policy: Policy, name: str | None = None) -> PolicyAgent:
+    return (ContextPolicyAgent if policy.context_size else PolicyAgent)(policy, name)
+
+
+class Predictor:
     """A Stable-Baselines3 model, acting deterministically. A recurrent one clears its own state."""
 
     def __init__(self, model: Any) -> None:
-        self._model, self.name = model, type(model).__name__
+        self.model, self.name = model, type(model).__name__
 
     def reset(self, batch_size: int, seed: int) -> None:
         self._state = None
 
     def act(self, obs: np.ndarray, reward: np.ndarray, first: np.ndarray) -> np.ndarray:
-        action, self._state = self._model.predict(
+        action, self._state = self.model.predict(
             obs, state=self._state, episode_start=first, deterministic=True
         )
         return action
@@ -98,14 +125,14 @@ def as_agent(given: Any) -> Agent:
     if all(callable(getattr(given, method, None)) for method in ("reset", "act")):
         return given
     if isinstance(given, Policy):
-        return PolicyAgent(given)
+        return policy_agent(given)
     if callable(getattr(given, "predict", None)):
-        return _Predictor(given)
+        return Predictor(given)
     if callable(given) and not isinstance(given, type):
         settings = given.describe() if hasattr(given, "describe") else {}
         if _takes(given, len(INPUTS)) and not _takes(given, 1):
-            state, noise = getattr(given, "state_size", 0), getattr(given, "noise_size", 0)
-            return PolicyAgent(Policy(given, state, noise, settings))
+            state, noise, context = (getattr(given, f"{part}_size", 0) for part in SIZED)
+            return policy_agent(Policy(given, state, noise, settings, context))
         if _takes(given, 1):
             return PolicyAgent(Policy(_stateless(given), settings=settings), _name_of(given))
     raise AgentError(
@@ -115,7 +142,7 @@ def as_agent(given: Any) -> Agent:
 
 
 def agent_label(agent: Agent) -> str:
-    return agent.name if isinstance(agent, PolicyAgent | _Predictor) else type(agent).__name__
+    return agent.name if isinstance(agent, PolicyAgent | Predictor) else type(agent).__name__
 
 
 def is_module(value: object) -> bool:
@@ -147,7 +174,7 @@ def _stateless(function: Any) -> Any:
 
     class Stateless(torch.nn.Sequential):
         def forward(self, obs: Any, reward: Any, state: Any, noise: Any) -> Any:  # type: ignore[override]
-            return step(obs, reward, state, noise)
+            return self[0](obs), state
 
     return Stateless(function)
 

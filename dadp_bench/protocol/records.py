@@ -1,7 +1,7 @@
 """The parts of a result file. Files may come from strangers, so every field is bounded."""
 
 import json
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
@@ -43,6 +43,8 @@ def _bounded_json(settings: dict[str, Any]) -> dict[str, Any]:
 
 Label = Annotated[str, Field(max_length=200), AfterValidator(_one_line)]
 Link = Annotated[str, Field(max_length=500), AfterValidator(_web_link)]
+AgentSettings = Annotated[dict[str, Any], AfterValidator(_bounded_json)]
+Checksum = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 Index = Annotated[int, Field(ge=0, lt=2**63)]
 Figure = Annotated[float, Field(ge=-1e12, le=1e12)]
 
@@ -78,7 +80,7 @@ class Run(Record):
     task: Label
     train_seed: Index
     slots: Index
-    settings: Annotated[dict[str, Any], AfterValidator(_bounded_json)]
+    settings: AgentSettings
 
 
 class Score(Record):
@@ -129,9 +131,43 @@ class Unsound(Record):
     cause: Label
 
 
+class PolicyFolder(Record):
+    source: Literal["folder"] = "folder"
+    path: Annotated[str, Field(pattern=r"^policies/[a-z0-9-]{1,64}$")]
+    """Within the leaderboard's folder."""
+    files: Annotated[dict[Label, Checksum], Field(max_length=10_000)]
+
+
+class PolicyRepository(Record):
+    source: Literal["hub"] = "hub"
+    repository: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,95}/[A-Za-z0-9][A-Za-z0-9_.-]{0,95}$")]
+    revision: Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
+    files: Annotated[dict[Label, Checksum], Field(max_length=10_000)]
+
+
+class ShippedPolicies(Record):
+    """Those of the entry's agent that come with dadp-bench."""
+
+    source: Literal["shipped"] = "shipped"
+
+
+Policies = Annotated[
+    PolicyFolder | PolicyRepository | ShippedPolicies, Field(discriminator="source")
+]
+
+
 class Submission(Record):
+    """What the submitter declares. Format 1 has the first five fields."""
+
     name: Label
     link: Link | None
     dataset: Label
     preset: Label
     compute: Label
+    """For one task and training seed."""
+    description: Label | None = None
+    simulator_steps: Index | None = None
+    """For one task and training seed, if it trained in the simulator."""
+    reads_parameters: bool | None = None
+    """Whether training read the bodies' parameters."""
+    policies: Policies | None = None

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 from dadp_bench.core.domain import CUSTOM
 from dadp_bench.core.registry import get_task
 from dadp_bench.protocol.records import DomainEpisodes
-from dadp_bench.protocol.scoring import by_seed, by_split, is_known, success_rate, tally
-from dadp_bench.text import spread, text_table
+from dadp_bench.protocol.scoring import by_seed, by_split, episodes_normalized, is_known, success_rate, tally
+from dadp_bench.text import html_paragraph, spread, text_table
 
 if TYPE_CHECKING:
     from dadp_bench.protocol.result import Result
 
 DIGITS = 0, 1, 0, 0
+SHOWN_EPISODES = 10
 
 
 def _figures(rows: Sequence[DomainEpisodes]) -> list[str]:
@@ -65,11 +66,30 @@ def score_lines(result: "Result") -> tuple[str, list[str], list[list[str]], list
     return title, headers, [line[: len(headers)] for line in lines], notes
 
 
-def score_table(result: "Result") -> str:
+def _episode_lines(result: "Result") -> tuple[list[str], list[list[str]]]:
+    """For an agent that remembers a body: its scores by the episode's number on the body."""
+    suite = result.installed_suite()
+    if result.information != "context" or not suite:
+        return [], []
+    lines = []
+    for (task, split), rows in by_split(r for r in result.episodes if is_known(r, suite.tasks)).items():
+        scores = (row.returns if split == CUSTOM else episodes_normalized(row) for row in rows)
+        means = [fmean(same) for same in zip(*scores, strict=False)]
+        shown = [*means[: SHOWN_EPISODES], *([fmean(means[SHOWN_EPISODES:])] if means[SHOWN_EPISODES:] else [])]
+        lines.append([task, f"{split} (return)" if split == CUSTOM else split, *(f"{one:z.1f}" for one in shown)])
+    headers = ["task", "split", *(str(number + 1) for number in range(SHOWN_EPISODES)), "later"]
+    width = max(map(len, lines), default=0)
+    return headers[:width], [line + ["-"] * (width - len(line)) for line in lines]
+
+
+def score_table(result: "Result", html: bool = False) -> str:
     title, headers, lines, notes = score_lines(result)
-    return "\n\n".join(
-        filter(None, [title, text_table(lines, headers, labels=2), "\n".join(notes)])
-    )
+    style, text = ("html", html_paragraph) if html else ("simple", str)
+    parts = [text(title), text_table(lines, headers, 2, style)]
+    headers, lines = _episode_lines(result)
+    if lines:
+        parts += [text("Normalised score by episode number"), text_table(lines, headers, 2, style)]
+    return "\n\n".join([*parts, *(["\n".join(map(text, notes))] if notes else [])])
 
 
 def bodies_of(result: "Result", task: str, split: str) -> list[dict[str, Any]]:

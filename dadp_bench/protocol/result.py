@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field, JsonValue, ValidationError
 
@@ -26,6 +26,10 @@ from dadp_bench.protocol.records import (
 )
 from dadp_bench.protocol.report import score_table
 from dadp_bench.user_files import first_problem, read_bounded
+from dadp_bench.protocol.frames import episode_frame
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 FORMAT = 2
 MAX_FILE_BYTES = 64 * 2**20
@@ -55,6 +59,7 @@ class Result(Record):
     unsound: Annotated[list[Unsound], rows(100_000)] = []
     episodes: Annotated[list[DomainEpisodes], Field(min_length=1), rows(100_000)]
     evidence: Annotated[list[Evidence], rows(10_000)] = []
+    """A leaderboard entry has none, from format 2 on."""
 
     def installed_suite(self) -> Suite | None:
         """The version of the suite that it was scored on, if that is installed."""
@@ -80,6 +85,19 @@ class Result(Record):
 
     def __str__(self) -> str:
         return score_table(self)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each episode, with its scores and its body's parameters."""
+        return episode_frame(self)
+
+    def __repr_args__(self) -> list[tuple[str, Any]]:
+        tasks, splits = ([*{getattr(one, key): 0 for one in self.scores}] for key in ("task", "split"))
+        episodes = sum(len(row.returns) for row in self.episodes)
+        named = [(name, getattr(self, name)) for name in ("agent", "protocol")]
+        return [*named, ("tasks", tasks), ("splits", splits), ("episodes", episodes)]
+
+    def _repr_html_(self) -> str:
+        return score_table(self, html=True)
 
 
 def load_result(path: str | Path) -> Result:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+
 from dadp_bench.core.domain import CUSTOM
 from dadp_bench.core.registry import get_task, task_names
 from dadp_bench.protocol.records import DomainEpisodes, Score
@@ -27,6 +29,15 @@ def success_rate(rows: Sequence[DomainEpisodes]) -> float | None:
 
 def domain_normalized(row: DomainEpisodes) -> float:
     return get_task(row.task).references[row.split][row.domain].normalized(fmean(row.returns))
+
+
+def episodes_normalized(row: DomainEpisodes) -> list[float]:
+    return list(map(get_task(row.task).references[row.split][row.domain].normalized, row.returns))
+
+
+def normalized_array(rows: Sequence[DomainEpisodes]) -> np.ndarray:
+    """(training seeds, bodies, episodes), from one group of `by_split`."""
+    return np.array([list(map(episodes_normalized, own)) for own in by_seed(rows).values()])
 
 
 def tally(rows: Sequence[DomainEpisodes]) -> Tally:

@@ -1,5 +1,6 @@
 """A trained agent, for a user's own loop."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 from dadp_bench.checkpoints import Spaces, read_manifest
 from dadp_bench.plugins import make_agent
 from dadp_bench.protocol.agent import Agent
+from dadp_bench.protocol.policy import Policy
 from dadp_bench.runs.request import trained_task
 
 
@@ -25,6 +27,14 @@ class _InOwnUnits:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(object.__getattribute__(self, "_agent"), name)
+
+    @property
+    def policy(self) -> Policy:
+        """For `export`."""
+        from dadp_bench.portable.tracing import Rescaled
+
+        policy = self._agent.policy  # type: ignore[attr-defined]
+        return replace(policy, step=Rescaled(policy.step, self._low, self._high))
 
     def reset(self, batch_size: int, seed: int) -> None:
         self._agent.reset(batch_size, seed)

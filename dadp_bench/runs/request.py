@@ -29,6 +29,9 @@ class TrainRequest:
     """Settings that replace the preset's, nested as the preset is."""
     domains: Sequence[int] | None = None
     """The dataset's bodies to train on, if not all."""
+    validate_every: int | None = None
+    """Updates between scores on the tuning split, for the curves."""
+    tensorboard: bool = False
 
     def load(self) -> tuple[FlatDataset, TaskInfo, dict[str, Any]]:
         """The data with actions in [-1, 1], the task as it shows it, and a `Manifest`'s fields."""

@@ -14,12 +14,13 @@ from dadp_bench.files import check_replaceable
 from dadp_bench.plugins import agent_name, make_agent
 from dadp_bench.protocol.agent import Agent, information_of
 from dadp_bench.protocol.episodes import DEFAULT_SLOTS
-from dadp_bench.protocol.evaluation import bodies_to_score, current_versions, evaluate, identify
+from dadp_bench.protocol.evaluation import bodies_to_score, current_versions, evaluate_task, identify
 from dadp_bench.protocol.merge import merge_results, part_of
 from dadp_bench.protocol.records import Run
 from dadp_bench.protocol.result import Result, load_result
 from dadp_bench.protocol.scoring import PROTOCOLS
-from dadp_bench.runs.pairing import pair
+from dadp_bench.runs.players import players
+from dadp_bench.portable.file import release
 
 
 class UnfinishedError(BenchError):
@@ -42,7 +43,7 @@ class _Job(NamedTuple):
 
 
 def score(
-    agent: str,
+    agent: str | Path,
     tasks: str | Sequence[str] | None = None,
     *,
     suite: str | None = None,
@@ -61,39 +62,30 @@ def score(
 
     `out` is written after each run. If some fail, the same call does only what is missing.
     """
-    name, protocol = agent_name(agent), choose("protocol", protocol, PROTOCOLS)
+    protocol = choose("protocol", protocol, PROTOCOLS)
     path = None if out is None else Path(out)
     check_replaceable(path, "protocol")
     named = [tasks] if isinstance(tasks, str) else tasks
-    chosen, usual = select(named, suite)
+    _, usual = select(named, suite)
     if domains is not None and not named:
         usual = tasks_with_parameters(usual, domains)
-    given = [checkpoints] if isinstance(checkpoints, str | Path) else checkpoints
-    pairings = pair([task.name for task in usual], bool(named), given, train_seed)
-    chosen, _ = select([one.task for one in pairings], suite)
-
-    jobs = []  # All agents are made first, so that bad input is refused before anything runs.
-    for task, checkpoint, own_seed in pairings:
-        try:
-            made = make_agent(name, task, checkpoint, device)
-        except UnsupportedTaskError as error:
-            if named:
-                raise
-            print(f"Skipping {task}: {error}", file=sys.stderr)
-            continue
+    # All agents are made first, so that bad input is refused before anything runs.
+    offered = [task.name for task in usual]
+    name, made = players(agent, offered, bool(named), checkpoints, train_seed, device)
+    chosen, _ = select([one.task for one in made], suite)
+    jobs = []
+    for task, own_seed, own in made:
         scored, custom = bodies_to_score(get_task(task), chosen, splits, domains)
-        run = identify(made, task, name, seed, own_seed, slots).run
+        run = identify(own, task, name, seed, own_seed, slots).run
         bodies = [domain.to_dict() for domain in custom]
-        jobs.append(_Job(made, run, {domain.split for domain in scored + custom}, bodies))
-    if not jobs:
-        raise InputError(f"{name} supports none of these tasks. Choose another agent.")
+        jobs.append(_Job(own, run, {domain.split for domain in scored + custom}, bodies))
 
     done = _earlier_runs(path, jobs, (name, protocol, seed), chosen)
     failures: list[tuple[str, BenchError]] = []
     unsaved = None
     for job in (job for job in jobs if job.label not in done):
         try:
-            done[job.label] = evaluate(
+            done[job.label] = evaluate_task(
                 job.agent,
                 job.run.task,
                 splits,
@@ -113,6 +105,8 @@ def score(
             if done:
                 print(_joined(done, jobs), file=sys.stderr)
             raise
+        finally:
+            release(job.agent)
         unsaved = _try_saving(_joined(done, jobs), path)
     if not done:
         raise failures[0][1]

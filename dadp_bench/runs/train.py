@@ -27,6 +27,8 @@ def train(
     seed: int = 0,
     device: str = "cpu",
     settings: Mapping[str, Any] | None = None,
+    validate_every: int | None = None,
+    tensorboard: bool = False,
 ) -> Path:
     """Train an agent, or resume training it, and return the folder of its checkpoint.
 
@@ -40,6 +42,8 @@ def train(
         seed: The training seed.
         device: "cpu", "cuda", and so on.
         settings: Changes to the preset, such as `{"encoder.lag": 32}`.
+        validate_every: Updates between scores on `Val`, which go into the policy's curve.
+        tensorboard: Whether to write the curves for TensorBoard too.
     """
     trainer = find_trainer(agent)
     if out is None:
@@ -60,6 +64,8 @@ def train(
             device=device,
             overrides=nested((settings or {}).items()),
             domains=domains,
+            validate_every=validate_every,
+            tensorboard=tensorboard,
         )
     )
     return Path(out)

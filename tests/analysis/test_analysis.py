@@ -28,7 +28,7 @@ def labels():
 
 def test_the_probe_finds_the_body_only_where_it_holds_across_episodes():
     contexts, rng = labels(), np.random.default_rng(0)
-    told = probe("Ant", contexts, varied_parameters("Ant")[contexts.domains])
+    told = probe("Ant", contexts, varied_parameters(get_task("Ant"))[contexts.domains])
     assert told.accuracy == 100 and told.reconstruction < 0.05
     # A code for each episode would score 100 if the probe were tested on the episodes it fitted.
     by_episode = rng.standard_normal((25, 4, 60))[contexts.domains, contexts.episodes]
@@ -47,7 +47,7 @@ def test_contexts_are_consecutive_steps_and_every_episode_weighs_the_same():
 
 
 def test_the_shared_policy_is_the_same_on_every_body():
-    policy = make_policy("Shared", "Walker2d")
+    policy = make_policy("Shared", get_task("Walker2d"))
     policy.reset(2, 0)
     for slot, body in enumerate(get_task("Walker2d").splits["IID"].domains[::24]):
         policy.reveal_body(slot, body.parameters)
@@ -106,7 +106,7 @@ def test_gaits_become_a_strip_or_a_video(cli, tmp_path):
         ("probe --task Walker2d --agent bc", "has no method encode"),
         ("tsne --task Relocate --out plot.txt", "End --out with .png"),
         ("tsne --task Walker2d --agent diffusion --out plot.png", "same answer"),
-        ("probe --task Relocate --episodes 101", "at most 100"),
+        ("probe --task Relocate --episodes 101", "2 to 100"),
         ("adaptation --task Relocate --domain 2 --out plot.png", "from 0 to 1"),
     ],
 )

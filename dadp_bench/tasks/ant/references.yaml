@@ -1,5 +1,6 @@
 # Written by `dadp-bench experts train`. Expert actions are deterministic.
 episodes: 50
+fixed: 3
 splits:
   IID:
   - {random: -242.84, expert: 2901.88, expert_std: 141.59, expert_survival: 100.0}

@@ -1,5 +1,6 @@
 # Written by `dadp-bench experts train`. Expert actions are deterministic.
 episodes: 200
+fixed: 1
 splits:
   IID:
   - {random: -56.43, expert: 3219.28, expert_std: 122.94, expert_survival: 100.0}

@@ -1,5 +1,6 @@
 # Written by `dadp-bench experts train`. Expert actions are deterministic.
 episodes: 50
+fixed: 0
 splits:
   IID:
   - {random: -155.03, expert: 4859.43, expert_std: 34.73, expert_survival: 100.0}

@@ -1,5 +1,6 @@
 # Written by `dadp-bench experts train`. Expert actions are deterministic.
 episodes: 50
+fixed: 5
 splits:
   IID:
   - {random: 11.93, expert: 3886.82, expert_std: 12.94, expert_survival: 100.0}

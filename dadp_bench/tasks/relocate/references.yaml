@@ -1,5 +1,6 @@
 # Written by `dadp-bench experts train`. Expert actions are deterministic.
 episodes: 200
+fixed: 1
 splits:
   IID:
   - {random: -6.47, expert: 3991.02, expert_std: 951.39, expert_survival: 100.0}

@@ -1,5 +1,6 @@
 # Written by `dadp-bench experts train`. Expert actions are deterministic.
 episodes: 50
+fixed: 22
 splits:
   IID:
   - {random: -62.59, expert: 8439.82, expert_std: 19.99, expert_survival: 100.0}

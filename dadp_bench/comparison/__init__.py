@@ -1,0 +1,1 @@
+"""Results side by side, as a paper's tables and figures."""

@@ -1,0 +1,10 @@
+# The entries of which only training seed 0 ships, and which may therefore be re-run in part.
+# Each has the checksum of its claims, so that an altered copy needs a policy for every seed.
+bc: a019ac01c6325f6e32a3cd0e6a6b8e571276f681473e738f57fcd76c10277611
+corro: 9ac5de08b91c4a25ff123be8d098afad5f9b80191ba51b5e22bcc78ddd1fbc3e
+dadp-plus: 801424786ea39ec15ee83669e6f2d6e0356f5fa8914c95f68d5decb2aa7b14f3
+dadp: b6b684c6acaef0f15f3d2ea23df24e09424c845b2e498398282c68c2471382b6
+diffusion: de3f7b6cb97915269294d745727b23eaf14f432e073daab915deefd9a711a6f2
+meta-dt: b4f6553b96e346f7a4dc6df550e2e12d61737c1ebdff21009665aee33e3beb26
+oracle: 1e6dfa789e1d60edca8cb4ff88cc5189784de542fbb2f40d78121f95f238b973
+prompt-dt: a59b71157296b8911ed9663e899c2f437e8fa379a5e29ca899805dc9a97ed45e

@@ -1,0 +1,1 @@
+"""Policies as ONNX files: writing them, and running them without trusting them."""

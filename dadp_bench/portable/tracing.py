@@ -1,0 +1,69 @@
+"""Whatever a policy's step is, as a torch module that can be exported."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+
+class TracedFunction(nn.Module):
+    """A function of NumPy arrays, as the torch operations that `torch.compile` finds in it."""
+
+    def __init__(self, step: Callable[..., Any], example: Sequence[Tensor]) -> None:
+        super().__init__()
+
+        def joined(*inputs: Tensor) -> Tensor:
+            outputs = step(*(one.numpy() for one in inputs))
+            return torch.cat([torch.as_tensor(one).float() for one in outputs], dim=1)
+
+        def keep(graph: nn.Module, inputs: Sequence[Any]) -> nn.Module:
+            """Each input is one of the example's, a constant, or the batch size (None)."""
+            places = {id(one): place for place, one in enumerate(example)}
+            self.graph = graph
+            self._inputs = [
+                places.get(id(one), one.detach()) if torch.is_tensor(one) else None
+                for one in inputs
+            ]
+            return graph
+
+        torch.compiler.reset()  # Or an earlier export's graph would be reused, and never shown.
+        for one in example:
+            torch._dynamo.maybe_mark_dynamic(one, 0)
+        with torch.no_grad():
+            torch.compile(joined, backend=keep, fullgraph=True)(*example)
+
+    def forward(self, obs: Tensor, reward: Tensor, state: Tensor, noise: Tensor) -> Any:
+        given = obs, reward, state, noise
+        (joined,) = self.graph(
+            *(
+                obs.shape[0] if one is None else given[one] if isinstance(one, int) else one
+                for one in self._inputs
+            )
+        )
+        actions = joined.shape[1] - state.shape[1]
+        return joined[:, :actions], joined[:, actions:]
+
+
+class StableBaselines(nn.Module):
+    """The deterministic action of a Stable-Baselines3 model that has no memory."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.policy = model.policy
+
+    def forward(self, obs: Tensor, reward: Tensor, state: Tensor, noise: Tensor) -> Any:
+        return self.policy._predict(obs, deterministic=True).clamp(-1, 1), state
+
+
+class Rescaled(nn.Module):
+    """A step whose actions go from `low` to `high`, in place of -1 to 1."""
+
+    def __init__(self, step: nn.Module, low: Any, high: Any) -> None:
+        super().__init__()
+        self.step = step
+        self.low, self.high = (nn.Buffer(torch.tensor(one).float()) for one in (low, high))
+
+    def forward(self, obs: Tensor, reward: Tensor, state: Tensor, noise: Tensor) -> Any:
+        action, state = self.step(obs, reward, state, noise)
+        return self.low + (action.clamp(-1, 1) + 1) / 2 * (self.high - self.low), state
