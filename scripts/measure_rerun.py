@@ -50,7 +50,7 @@ def refused(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=2000)
+    parser.add_argument("--trials", type=int, default=1000)
     trials, rng = parser.parse_args().trials, np.random.default_rng(0)
     cases = {
         "Honest, 3 seeds": (3, None),

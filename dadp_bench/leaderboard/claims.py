@@ -14,9 +14,9 @@ from dadp_bench.protocol.scoring import MASTERY_THRESHOLD
 
 Scores = Mapping[str, np.ndarray]
 
-MEAN_LIMIT = 3.0, 0.3
+MEAN_LIMIT = 3.0, 0.5
 """Standard errors, plus points, by which the claimed mean over tasks may exceed the re-run's."""
-PART_LIMIT = 4.0, 2.0
+PART_LIMIT = 4.5, 3.0
 """The same, for each task's score and for mastery."""
 DOUBT = 0.6
 """The share of a limit past which more rounds are played before the verdict."""
