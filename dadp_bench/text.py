@@ -94,7 +94,9 @@ def titled_table(
         table = text_table(rows, headers, labels, "pipe")
         return "\n\n".join([f"#### {escape(title)}", table, *map(escape, notes)])
     wrapped = "\n".join(fill(note, WIDTH) for note in notes)
-    return "\n\n".join(filter(None, [fill(title, WIDTH), text_table(rows, headers, labels), wrapped]))
+    return "\n\n".join(
+        filter(None, [fill(title, WIDTH), text_table(rows, headers, labels), wrapped])
+    )
 
 
 def csv_table(records: Sequence[Mapping[str, Any]]) -> str:

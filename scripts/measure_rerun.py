@@ -61,7 +61,9 @@ def main() -> None:
     entries = [entry for entry in load_entries(shipped_folder()) if entry.seeds >= MIN_SEEDS]
     rows = []
     for label, case in cases.items():
-        rates = [100 * np.mean([refused(one, *case, rng) for _ in range(trials)]) for one in entries]
+        rates = [
+            100 * np.mean([refused(one, *case, rng) for _ in range(trials)]) for one in entries
+        ]
         rows.append([label, *(f"{pick(rates):.1f}%" for pick in (min, np.mean, max))])  # type: ignore[operator]
     headers = ["Entry", "Refused: least", f"Mean of {len(entries)} agents", "Most"]
     print(text_table(rows, headers, labels=1, style="pipe"))

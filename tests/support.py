@@ -61,9 +61,9 @@ def evaluate(agent, **keywords):
 
 def interrupt_third_block(monkeypatch):
     """Ctrl-C in training. Returns a list that gets the first update of each block begun."""
-    from dadp_agents.common import loop  # Imports torch, which most tests do not need.
+    from dadp_bench.kit import loop  # Imports torch, which most tests do not need.
 
-    block, begun = loop.Trainer._block, []
+    block, begun = loop.Loop._block, []
 
     def interrupted(trainer, updates):
         begun.append(updates.start)
@@ -72,7 +72,7 @@ def interrupt_third_block(monkeypatch):
         return block(trainer, updates)
 
     monkeypatch.setattr(loop, "SAVE_SECONDS", 0)
-    monkeypatch.setattr(loop.Trainer, "_block", interrupted)
+    monkeypatch.setattr(loop.Loop, "_block", interrupted)
     return begun
 
 

@@ -1,6 +1,5 @@
 """Plots of representations, denoising paths and scores."""
 
-from pathlib import Path
 from statistics import fmean
 
 import numpy as np
@@ -10,7 +9,6 @@ from sklearn.manifold import TSNE
 
 from dadp_bench.core.task import Task
 from dadp_bench.errors import InputError
-from dadp_bench.files import atomic_path
 from dadp_bench.protocol.result import Result
 from dadp_bench.protocol.scoring import domain_normalized
 

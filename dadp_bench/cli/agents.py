@@ -109,7 +109,9 @@ def export(
     """
     from dadp_bench.runs.export import export
 
-    gaps = export(agent, task, out, checkpoints=checkpoint or (), suite=suite, train_seed=train_seed)
+    gaps = export(
+        agent, task, out, checkpoints=checkpoint or (), suite=suite, train_seed=train_seed
+    )
     for path, gap in gaps.items():
         print(f"Wrote {path}. Over an episode, its actions are within {gap:.1e} of the agent's.")
 
@@ -200,5 +202,3 @@ def sweep(
     for name, cause in outcome.failures.items():
         print(f"error: {name}: {cause}", file=sys.stderr)
     return 1 if outcome.failures else 0
-
-

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import App, Parameter
 
@@ -10,7 +10,6 @@ from dadp_bench.cli.options import Threads, Whole
 from dadp_bench.core.registry import get_task
 from dadp_bench.files import check_replaceable, check_suffix
 from dadp_bench.plots import SUFFIXES, save_plot
-from dadp_bench.errors import InputError
 
 if TYPE_CHECKING:
     from dadp_bench.analysis.study import Study

@@ -9,7 +9,7 @@ from cyclopts import App, Parameter
 from cyclopts.validators import Number
 
 from dadp_bench.cli.options import Positive, Tasks, Threads
-from dadp_bench.errors import BenchError, InputError, choose
+from dadp_bench.errors import BenchError, choose
 
 app = App("leaderboard", "Show, check and publish the leaderboard.")
 Folder = Annotated[
@@ -130,7 +130,10 @@ def show(
 
     render, entries = FORMATS[choose("format", format, FORMATS)], load_entries(board_folder(dir))
     if not entries:
-        print(f"{board_folder(dir)} has no entries. Add one with `dadp-bench submit`.", file=sys.stderr)
+        print(
+            f"{board_folder(dir)} has no entries. Add one with `dadp-bench submit`.",
+            file=sys.stderr,
+        )
     elif suite:
         suite = choose("suite with entries", suite, {entry.suite.name for entry in entries})
         entries = [entry for entry in entries if entry.suite.name == suite]

@@ -8,9 +8,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dadp_bench.core.registry import get_task
-from dadp_bench.errors import InputError, VerificationError, choose
+from dadp_bench.errors import InputError, choose
 from dadp_bench.leaderboard.entry import MIN_SEEDS, Entry, with_controls
-from dadp_bench.leaderboard.folder import board_folder, entry_paths, file_stem, find_entry, read_verified, shipped_folder
+from dadp_bench.leaderboard.folder import (
+    board_folder,
+    entry_paths,
+    file_stem,
+    find_entry,
+    read_verified,
+    shipped_folder,
+)
 from dadp_bench.leaderboard.statistics import Estimate, Summary
 from dadp_bench.protocol.result import Result
 from dadp_bench.protocol.verify import verify_result
@@ -91,22 +98,30 @@ class Comparison:
         rows = [
             [
                 name,
-                *(spread(entry.samples[task, self.split, "normalized"].tolist(), 1) for task in self.tasks),
+                *(
+                    spread(entry.samples[task, self.split, "normalized"].tolist(), 1)
+                    for task in self.tasks
+                ),
                 summary.mean.text(),
             ]
             for name, entry, summary in self.lines
         ]
-        about = [
-            f"{name}: {_about(entry)}." for name, entry, _ in self.lines if not entry.control
-        ]
+        about = [f"{name}: {_about(entry)}." for name, entry, _ in self.lines if not entry.control]
         if controls := [line for line in self.lines if line.entry.control]:
-            told = " and ".join(c.name for c in controls if c.entry.track.information == "privileged")
-            about += [f"Controls: {', '.join(c.name for c in controls)}" + (f", of which {told} are told the body." if told else ".")]
+            told = " and ".join(
+                c.name for c in controls if c.entry.track.information == "privileged"
+            )
+            about += [
+                f"Controls: {', '.join(c.name for c in controls)}"
+                + (f", of which {told} are told the body." if told else ".")
+            ]
         title = (
             f"{self.split} normalised score on suite {suite.name} {suite.version}: mean ± deviation "
             "over training seeds, and a 95% interval over seeds and bodies"
         )
-        tables = [titled_table(title, rows, ["", *self.tasks, "mean"], 1, about + self.notes, format)]
+        tables = [
+            titled_table(title, rows, ["", *self.tasks, "mean"], 1, about + self.notes, format)
+        ]
         if self.differences:
             rows = [
                 [
@@ -129,8 +144,15 @@ class Comparison:
         records: list[dict[str, Any]] = []
         for name, entry, summary in self.lines:
             about = {"control": entry.control, "information": entry.track.information}
-            about |= {"trained_on": entry.trained_on, "protocol": entry.protocol, "seeds": entry.seeds}
-            for task, estimate in [*((task, summary.on(task)) for task in self.tasks), ("mean", summary.mean)]:
+            about |= {
+                "trained_on": entry.trained_on,
+                "protocol": entry.protocol,
+                "seeds": entry.seeds,
+            }
+            for task, estimate in [
+                *((task, summary.on(task)) for task in self.tasks),
+                ("mean", summary.mean),
+            ]:
                 place = {"name": name, "minus": None, "split": self.split, "task": task}
                 records.append(place | estimate._asdict() | about)
         for one in self.differences:
@@ -155,7 +177,9 @@ def compare(
         tasks: By default, those that all of the results have.
         folder: Where to look for names besides among the reference entries.
     """
-    given = [one for group in results for one in (group if isinstance(group, list | tuple) else [group])]  # type: ignore[unreachable]
+    given = [
+        one for group in results for one in (group if isinstance(group, list | tuple) else [group])
+    ]  # type: ignore[unreachable]
     if not 1 <= len(given) <= MAX_COMPARED:
         raise InputError(f"Give 1 to {MAX_COMPARED} results to compare.")
     entries = [_entry(one, board_folder(Path(folder) if folder else None)) for one in given]
@@ -236,7 +260,10 @@ def _about(entry: Entry) -> str:
 
 def _unlike(one: Entry, other: Entry) -> str:
     def facts(entry: Entry) -> dict[str, object]:
-        trained = {"training data": entry.track.dataset, "reading the parameters": bool(entry.details.reads_parameters)}
+        trained = {
+            "training data": entry.track.dataset,
+            "reading the parameters": bool(entry.details.reads_parameters),
+        }
         usual = {"information": entry.track.information, "protocol": entry.protocol}
         return usual if entry.control else usual | trained
 

@@ -1,7 +1,6 @@
 """Interval plots and performance profiles, after Agarwal et al. (2021)."""
 
 from pathlib import Path
-from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 import matplotlib
@@ -24,14 +23,18 @@ def draw(comparison: "Comparison", path: str | Path | None, kind: str) -> Figure
     styles, controls = [], 0
     for place, line in enumerate(comparison.lines):
         if line.entry.control:
-            styles.append({"color": "0.45", "linestyle": CONTROL_LINES[controls % 4], "linewidth": 1})
+            styles.append(
+                {"color": "0.45", "linestyle": CONTROL_LINES[controls % 4], "linewidth": 1}
+            )
         else:
             styles.append({"color": f"C{place % 10}", "linewidth": 1.8})
         controls += line.entry.control
     with matplotlib.rc_context({"text.parse_math": False, "pdf.fonttype": 42}):
         size = 5.5 * len(chosen), max(3.2, 1.2 + 0.27 * len(styles))
         figure = Figure(figsize=size, layout="constrained")
-        for panel, axes in zip(chosen, figure.subplots(1, len(chosen), squeeze=False)[0], strict=True):
+        for panel, axes in zip(
+            chosen, figure.subplots(1, len(chosen), squeeze=False)[0], strict=True
+        ):
             panel(axes, comparison, styles)
             axes.spines[["top", "right"]].set_visible(False)
         if path:
@@ -59,10 +62,19 @@ def _profiles(axes: Axes, comparison: "Comparison", styles: list[Any]) -> None:
     """Over bodies and training seeds, with every task weighing the same."""
     thresholds, curves = np.linspace(-10, 120, 261), []
     for line, style in zip(comparison.lines, styles, strict=True):
-        bodies = (line.entry.scores[task, comparison.split].mean(axis=2) for task in comparison.tasks)
+        bodies = (
+            line.entry.scores[task, comparison.split].mean(axis=2) for task in comparison.tasks
+        )
         shares = [(one.reshape(-1, 1) > thresholds).mean(axis=0) for one in bodies]
         curves += axes.plot(thresholds, np.mean(shares, axis=0), **style)
-    legend = axes.legend(curves, ["name"] * len(curves), loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=9)
+    legend = axes.legend(
+        curves,
+        ["name"] * len(curves),
+        loc="upper left",
+        bbox_to_anchor=(1, 1),
+        frameon=False,
+        fontsize=9,
+    )
     for text, label in zip(legend.get_texts(), _labels(comparison), strict=True):
         text.set_text(label)  # `legend` would drop a name that starts with an underscore.
     axes.set(xlabel=f"{comparison.split} score", ylabel="Share of bodies above that score")

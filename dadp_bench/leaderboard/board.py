@@ -67,7 +67,9 @@ class Table:
     def chance(self, one: Entry, other: Entry) -> float:
         """That a run of `one` beats a run of `other`. Both must be ranked."""
         keys = [(task, self.view.split, self.view.measure) for task in self.tasks]
-        return probability_of_improvement(*([own.samples[key] for key in keys] for own in (one, other)))
+        return probability_of_improvement(
+            *([own.samples[key] for key in keys] for own in (one, other))
+        )
 
 
 def make_tables(entries: Sequence[Entry], names: Sequence[str] | None = None) -> list[Table]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +11,6 @@ import numpy as np
 from dadp_bench.core.domain import CUSTOM
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.suite import Suite
-from dadp_bench.errors import BenchError, InputError
 from dadp_bench.leaderboard.folder import entry_paths, read_verified, shipped_folder
 from dadp_bench.leaderboard.reruns import Rerun, read_rerun
 from dadp_bench.leaderboard.rules import (
@@ -28,7 +26,13 @@ from dadp_bench.leaderboard.submit import NOT_STATED, declared
 from dadp_bench.progress import progress_bar
 from dadp_bench.protocol.records import Submission
 from dadp_bench.protocol.result import Result
-from dadp_bench.protocol.scoring import MASTERY_THRESHOLD, by_seed, by_split, normalized_array, tally
+from dadp_bench.protocol.scoring import (
+    MASTERY_THRESHOLD,
+    by_seed,
+    by_split,
+    normalized_array,
+    tally,
+)
 from dadp_bench.protocol.verify import is_checkable
 
 MIN_SEEDS = 3
@@ -45,7 +49,9 @@ class Track(NamedTuple):
     """Its version."""
 
     def __str__(self) -> str:
-        data = "trained in the simulator" if self.dataset == SIMULATOR else f"dataset {self.dataset}"
+        data = (
+            "trained in the simulator" if self.dataset == SIMULATOR else f"dataset {self.dataset}"
+        )
         return f"{self.information}, {data}, suite {self.suite_name} {self.suite}"
 
 
@@ -75,7 +81,9 @@ class Entry:
         samples: dict[tuple[str, str, str], np.ndarray] = {}
         scores = {}
         if suite and installed:
-            for key, rows in by_split(row for row in result.episodes if row.split != CUSTOM).items():
+            for key, rows in by_split(
+                row for row in result.episodes if row.split != CUSTOM
+            ).items():
                 tallies = np.array([tally(own) for own in by_seed(rows).values()]).T
                 samples |= {(*key, name): one for name, one in zip(MEASURES, tallies, strict=True)}
                 scores[key] = normalized_array(rows)
@@ -183,5 +191,10 @@ def with_controls(entries: Sequence[Entry]) -> list[Entry]:
     suites = {entry.suite for entry in entries}
     present = {(entry.suite, entry.agent) for entry in entries if entry.control}
     paths = [path for path in entry_paths(shipped_folder()) if path.stem in CONTROLS]
-    shipped = [read_entry(path) for path in paths if any((one, path.stem) not in present for one in suites)]
-    return [*entries, *(one for one in shipped if one.suite in suites and (one.suite, one.agent) not in present)]
+    shipped = [
+        read_entry(path) for path in paths if any((one, path.stem) not in present for one in suites)
+    ]
+    return [
+        *entries,
+        *(one for one in shipped if one.suite in suites and (one.suite, one.agent) not in present),
+    ]

@@ -11,7 +11,6 @@ from dadp_bench.leaderboard.rules import Copies, check_entry
 from dadp_bench.protocol.result import Result, load_result
 from dadp_bench.protocol.verify import is_checkable, verify_result
 
-
 LOCAL = Path("leaderboard")
 
 

@@ -88,12 +88,20 @@ def to_terminal(tables: Sequence[Table]) -> str:
         headers = ["rank", "entry", "mean", "IQM", "worst 10%", *table.tasks]
         alignment = ["left", "left", *["right"] * (len(headers) - 2)]
         # As a row, the header gets no padding of its own.
-        head, *body = tabulate([headers, *lines], (), "plain", disable_numparse=True, colalign=alignment).splitlines()
+        head, *body = tabulate(
+            [headers, *lines], (), "plain", disable_numparse=True, colalign=alignment
+        ).splitlines()
         text = [fill(_title(table), WIDTH), "", head, "-" * len(head)]
         for row, line in zip(table.rows, body, strict=True):
             name = row.entry.details.name
-            facts = [name] * (len(name) > NAME_WIDTH) + [row.entry.trained_on, standing_text(table, row)]
-            text += [line, fill("; ".join(facts), WIDTH, initial_indent=" " * 8, subsequent_indent=" " * 8)]
+            facts = [name] * (len(name) > NAME_WIDTH) + [
+                row.entry.trained_on,
+                standing_text(table, row),
+            ]
+            text += [
+                line,
+                fill("; ".join(facts), WIDTH, initial_indent=" " * 8, subsequent_indent=" " * 8),
+            ]
         parts.append("\n".join(text))
     return "\n\n".join([*parts, fill(LEGEND, WIDTH)] if parts else [])
 

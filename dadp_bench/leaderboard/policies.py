@@ -1,6 +1,5 @@
 """The policy files of an entry: attaching them at submission, and fetching them for a re-run."""
 
-import re
 import shutil
 from collections.abc import Iterable
 from pathlib import Path

@@ -149,7 +149,9 @@ def _claims(result: Result, agents: Agents) -> dict[str, dict[str, np.ndarray]]:
     """By split and task. Test splits come first, since a forger gains most there."""
     claims: dict[str, dict[str, np.ndarray]] = {}
     groups = by_split(row for row in result.episodes if (row.task, row.train_seed) in agents)
-    for task, split in sorted(groups, key=lambda key: get_task(key[0]).splits[key[1]].role != "test"):
+    for task, split in sorted(
+        groups, key=lambda key: get_task(key[0]).splits[key[1]].role != "test"
+    ):
         claims.setdefault(split, {})[task] = normalized_array(groups[task, split])
     return claims
 

@@ -80,7 +80,9 @@ def read_rerun(entry: Path, result: Result) -> Rerun | None:
     if not path.exists():
         return None
     try:
-        rerun = Rerun.model_validate_json(read_bounded(path, MAX_FILE_BYTES).decode("utf-8-sig", "replace"))
+        rerun = Rerun.model_validate_json(
+            read_bounded(path, MAX_FILE_BYTES).decode("utf-8-sig", "replace")
+        )
     except ValidationError as error:
         raise InputError(
             f"{path} is damaged or from a newer dadp-bench ({first_problem(error)}). Upgrade, or "

@@ -52,7 +52,9 @@ def submit(
     The arguments are the flags of `dadp-bench submit`.
     """
     folder = Path(folder)
-    result = merge_results([_verified(one) for one in ([results] if isinstance(results, Source) else results)])
+    result = merge_results(
+        [_verified(one) for one in ([results] if isinstance(results, Source) else results)]
+    )
     if result.seed != EVALUATION_SEED:
         raise InputError(
             f"These runs were scored with --seed {result.seed}. Every entry faces the same starts, "
@@ -99,10 +101,16 @@ def declared(result: Result, **given: Any) -> Submission:
     given = {key: value for key, value in given.items() if value not in (None, "")}
     preset = recorded(result, "preset")
     if preset and preset.lower() != given.get("preset", preset).lower():
-        raise InputError(f"The runs record the preset {preset}, not {given['preset']}. Drop --preset.")
+        raise InputError(
+            f"The runs record the preset {preset}, not {given['preset']}. Drop --preset."
+        )
     steps = [run.settings.get("simulator_steps") for run in result.runs]
     steps = [one for one in (*steps, given.get("simulator_steps")) if isinstance(one, int)]
-    reads = {run.settings.get("reads_parameters") for run in result.runs if isinstance(run.settings.get("reads_parameters"), bool)}
+    reads = {
+        run.settings.get("reads_parameters")
+        for run in result.runs
+        if isinstance(run.settings.get("reads_parameters"), bool)
+    }
     if True in reads and given.get("reads_parameters") is False:
         raise InputError("The runs record that training read the bodies' parameters. Declare so.")
     unnamed = SIMULATOR if any(steps) else NO_DATA if result.agent in CONTROLS else NOT_STATED

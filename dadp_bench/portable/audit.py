@@ -49,7 +49,9 @@ def fingerprint(policy: Policy, task: Task) -> list[float]:
     agent, stepper, rng = PolicyAgent(policy), Stepper(task, 1), np.random.default_rng(0)
     stepper.start(0, task.training.domains[0], rng)
     stepper.simulator.settle(np.arange(1))
-    state, noise = (np.zeros((1, size), np.float32) for size in (policy.state_size, policy.noise_size))
+    state, noise = (
+        np.zeros((1, size), np.float32) for size in (policy.state_size, policy.noise_size)
+    )
     reward, actions = np.zeros(1), []
     for _ in range(PROBE_STEPS):
         observation = stepper.simulator.observe()

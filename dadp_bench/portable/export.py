@@ -16,12 +16,12 @@ from pydantic import ValidationError
 from dadp_bench.core.registry import get_task, task_names
 from dadp_bench.errors import AgentError, InputError
 from dadp_bench.files import atomic_path, check_suffix
-from dadp_bench.portable.file import Metadata, PolicyFile, is_policy_file
+from dadp_bench.portable.file import Metadata, PolicyFile
 from dadp_bench.portable.tracing import StableBaselines, TracedFunction
 from dadp_bench.portable.worker import INPUTS, OUTPUTS
 from dadp_bench.protocol.agent import Agent, PrivilegedAgent, TaskInfo
 from dadp_bench.protocol.episodes import run_episodes
-from dadp_bench.protocol.policy import Policy, PolicyAgent, Predictor, agent_label, is_module
+from dadp_bench.protocol.policy import Policy, PolicyAgent, Predictor, is_module
 from dadp_bench.protocol.starts import starts_for
 from dadp_bench.user_files import first_problem
 
@@ -30,7 +30,9 @@ EXAMPLE_BATCH = 13
 """Unlike the usual sizes of layers, so that tracing does not take the two for one."""
 
 
-def export_policy(agent: Agent, task: TaskInfo, path: Path, name: str, train_seed: int | None = None) -> float:
+def export_policy(
+    agent: Agent, task: TaskInfo, path: Path, name: str, train_seed: int | None = None
+) -> float:
     """Returns the largest difference of the file's actions from the agent's, over an episode."""
     check_suffix(path, ".onnx")
     policy = _policy_of(agent, name)

@@ -102,7 +102,9 @@ class _Session:
         given = dict(zip(INPUTS, np.split(rows, np.cumsum(self._widths)[:-1], axis=1), strict=True))
         action, state = self._session.run(OUTPUTS, given | {"reward": given["reward"][:, 0]})
         if action.ndim != 2 or len(action) != len(rows) or state.shape != given["state"].shape:
-            raise ValueError("it must return an action for each slot, and a state of the same shape")
+            raise ValueError(
+                "it must return an action for each slot, and a state of the same shape"
+            )
         return [action, state]
 
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from dadp_bench.core.bodies import CustomDomains, custom_domains, sound
 from dadp_bench.core.domain import Domain
 from dadp_bench.core.registry import select
-from dadp_bench.core.suite import BODIES, Suite
+from dadp_bench.core.suite import Suite
 from dadp_bench.core.task import Task
 from dadp_bench.errors import DivergenceError, InputError, choose
 from dadp_bench.progress import progress_bar

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Any
 from dadp_bench.core.domain import CUSTOM
 from dadp_bench.core.registry import get_task
 from dadp_bench.protocol.records import DomainEpisodes
-from dadp_bench.protocol.scoring import by_seed, by_split, episodes_normalized, is_known, success_rate, tally
+from dadp_bench.protocol.scoring import (
+    by_seed,
+    by_split,
+    episodes_normalized,
+    is_known,
+    success_rate,
+    tally,
+)
 from dadp_bench.text import html_paragraph, spread, text_table
 
 if TYPE_CHECKING:
@@ -72,11 +79,22 @@ def _episode_lines(result: "Result") -> tuple[list[str], list[list[str]]]:
     if result.information != "context" or not suite:
         return [], []
     lines = []
-    for (task, split), rows in by_split(r for r in result.episodes if is_known(r, suite.tasks)).items():
+    for (task, split), rows in by_split(
+        r for r in result.episodes if is_known(r, suite.tasks)
+    ).items():
         scores = (row.returns if split == CUSTOM else episodes_normalized(row) for row in rows)
         means = [fmean(same) for same in zip(*scores, strict=False)]
-        shown = [*means[: SHOWN_EPISODES], *([fmean(means[SHOWN_EPISODES:])] if means[SHOWN_EPISODES:] else [])]
-        lines.append([task, f"{split} (return)" if split == CUSTOM else split, *(f"{one:z.1f}" for one in shown)])
+        shown = [
+            *means[:SHOWN_EPISODES],
+            *([fmean(means[SHOWN_EPISODES:])] if means[SHOWN_EPISODES:] else []),
+        ]
+        lines.append(
+            [
+                task,
+                f"{split} (return)" if split == CUSTOM else split,
+                *(f"{one:z.1f}" for one in shown),
+            ]
+        )
     headers = ["task", "split", *(str(number + 1) for number in range(SHOWN_EPISODES)), "later"]
     width = max(map(len, lines), default=0)
     return headers[:width], [line + ["-"] * (width - len(line)) for line in lines]

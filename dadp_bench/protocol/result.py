@@ -11,6 +11,7 @@ from dadp_bench.core.suite import BODIES, Suite
 from dadp_bench.errors import InputError
 from dadp_bench.files import write_text
 from dadp_bench.protocol.agent import Information
+from dadp_bench.protocol.frames import episode_frame
 from dadp_bench.protocol.records import (
     DomainEpisodes,
     Evidence,
@@ -26,7 +27,6 @@ from dadp_bench.protocol.records import (
 )
 from dadp_bench.protocol.report import score_table
 from dadp_bench.user_files import first_problem, read_bounded
-from dadp_bench.protocol.frames import episode_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -91,7 +91,9 @@ class Result(Record):
         return episode_frame(self)
 
     def __repr_args__(self) -> list[tuple[str, Any]]:
-        tasks, splits = ([*{getattr(one, key): 0 for one in self.scores}] for key in ("task", "split"))
+        tasks, splits = (
+            [*{getattr(one, key): 0 for one in self.scores}] for key in ("task", "split")
+        )
         episodes = sum(len(row.returns) for row in self.episodes)
         named = [(name, getattr(self, name)) for name in ("agent", "protocol")]
         return [*named, ("tasks", tasks), ("splits", splits), ("episodes", episodes)]

@@ -25,7 +25,9 @@ def verify_result(result: Result, *, replay_evidence: bool = True) -> None:
         bodies[task, split] = _bodies(result, task, split)
         _check_coverage(result, rows, len(bodies[task, split]))
     _check_scores(result)
-    if result.format == 1 or result.evidence or not result.submission:  # An entry is re-run instead.
+    if (
+        result.format == 1 or result.evidence or not result.submission
+    ):  # An entry is re-run instead.
         _check_evidence(result, bodies, replay_evidence)
 
 

@@ -3,23 +3,23 @@
 The agent is shown recorded observations, so that two trials can differ in exactly one respect.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from dadp_bench.core.registry import select
 from dadp_bench.core.task import Task
 from dadp_bench.envs.contract import working_task
 from dadp_bench.envs.stepper import Stepper
 from dadp_bench.errors import AgentError
+from dadp_bench.portable.file import release
 from dadp_bench.protocol.agent import Agent, ContextAgent, PrivilegedAgent, TaskInfo, task_info
 from dadp_bench.protocol.episodes import checked_actions
 from dadp_bench.runs.evaluate import agent_for
 from dadp_bench.runs.players import players
-from dadp_bench.portable.file import release
-from dadp_bench.core.registry import select
 
 SLOTS, STEPS = 5, 20
 """A trial is two episodes of this many steps in each slot."""
@@ -36,7 +36,11 @@ class _Trial:
     @classmethod
     def recorded(cls, task: Task, seed: int) -> "_Trial":
         """Random actions, on several training bodies."""
-        stepper, rng, bodies = Stepper(task, SLOTS), np.random.default_rng(seed), task.training.domains
+        stepper, rng, bodies = (
+            Stepper(task, SLOTS),
+            np.random.default_rng(seed),
+            task.training.domains,
+        )
         observations, rewards = [], []
         for step in range(2 * STEPS):
             if step % STEPS == 0:
@@ -116,10 +120,14 @@ def _problems(agent: Agent, twin: Agent, task: Task) -> Iterator[str]:
         )
 
     # One slot alone starts a second episode, and then all do.
-    staggered = replace(trial, first=trial.first & ((np.arange(SLOTS) == 1) | (np.arange(2 * STEPS)[:, None] == 0)))
+    staggered = replace(
+        trial, first=trial.first & ((np.arange(SLOTS) == 1) | (np.arange(2 * STEPS)[:, None] == 0))
+    )
     alone = play(staggered)
     if any(
-        _differ(before[STEPS:, slots], play(own.with_part(other, np.s_[:STEPS, slots]))[STEPS:, slots])
+        _differ(
+            before[STEPS:, slots], play(own.with_part(other, np.s_[:STEPS, slots]))[STEPS:, slots]
+        )
         for own, before, slots in ((trial, usual, slice(None)), (staggered, alone, 1))
     ):
         remedy = (

@@ -41,10 +41,16 @@ def export(
     if out is None:
         raise InputError("Give `out`: a file that ends in .onnx, or a folder.")
     out, given = Path(out), [checkpoints] if isinstance(checkpoints, str | Path) else checkpoints
-    named = [task_info(one).name for one in ([task] if isinstance(task, str | TaskInfo) else task or ())]
+    named = [
+        task_info(one).name for one in ([task] if isinstance(task, str | TaskInfo) else task or ())
+    ]
     if len(given) == 1 and not named and Path(given[0], MANIFEST).exists():
         if (manifest := read_manifest(given[0])).spaces:  # It has no task but its data's spaces.
-            return {out: export_policy(load_agent(given[0]), trained_task(manifest), out, manifest.agent)}
+            return {
+                out: export_policy(
+                    load_agent(given[0]), trained_task(manifest), out, manifest.agent
+                )
+            }
     tasks = [one.name for one in select(named, suite)[1]]
     if isinstance(agent, str):
         name, made = players(agent, tasks, bool(named), given, train_seed)

@@ -9,18 +9,22 @@ from typing import Any, NamedTuple
 from dadp_bench.core.bodies import CustomDomains, tasks_with_parameters
 from dadp_bench.core.registry import get_task, select
 from dadp_bench.core.suite import Suite
-from dadp_bench.errors import BenchError, InputError, UnsupportedTaskError, choose
+from dadp_bench.errors import BenchError, InputError, choose
 from dadp_bench.files import check_replaceable
-from dadp_bench.plugins import agent_name, make_agent
+from dadp_bench.portable.file import release
 from dadp_bench.protocol.agent import Agent, information_of
 from dadp_bench.protocol.episodes import DEFAULT_SLOTS
-from dadp_bench.protocol.evaluation import bodies_to_score, current_versions, evaluate_task, identify
+from dadp_bench.protocol.evaluation import (
+    bodies_to_score,
+    current_versions,
+    evaluate_task,
+    identify,
+)
 from dadp_bench.protocol.merge import merge_results, part_of
 from dadp_bench.protocol.records import Run
 from dadp_bench.protocol.result import Result, load_result
 from dadp_bench.protocol.scoring import PROTOCOLS
 from dadp_bench.runs.players import players
-from dadp_bench.portable.file import release
 
 
 class UnfinishedError(BenchError):

@@ -5,11 +5,11 @@ import pytest
 import torch
 
 import dadp_bench
-from dadp_agents.common.runs import claim_folder
-from dadp_agents.common.windows import Scaling
 from dadp_agents.dadp.agent import METHOD
 from dadp_agents.dadp.algorithm import Dadp
 from dadp_bench import InputError
+from dadp_bench.kit.folder import claim_folder
+from dadp_bench.kit.windows import Scaling
 from dadp_bench.plugins import find_trainer
 from dadp_bench.runs.sweep.plan import load_sweep
 from support import ROOT, TINY, evaluate

@@ -8,13 +8,13 @@ import pytest
 import torch
 
 from dadp_agents.common.decision import Steps
-from dadp_agents.common.loop import Trainer
-from dadp_agents.common.model import ModelAgent
-from dadp_agents.common.windows import Windows
 from dadp_agents.corro.losses import Generator, OfflineSac, info_nce
 from dadp_agents.dadp.agent import DadpAgent
 from dadp_agents.oracle.agent import OracleAgent
 from dadp_bench import PrivilegedAgent
+from dadp_bench.kit.model import ModelAgent
+from dadp_bench.kit.trainer import Trainer
+from dadp_bench.kit.windows import Windows
 from toy import BODIES, CPU, GAINS, TOY, explore, hold_at_a_half, toy_data
 
 SHORT = {"training": {"updates": 200, "batch": 32, "learning_rate": 3e-3}, "width": 32}
@@ -42,7 +42,7 @@ def untrained(name, data, preset="compact", **overrides):
 def trained(name, data, folder, **overrides):
     model, windows = untrained(name, data, **overrides)
     for objective in method(name).objectives(model, windows):
-        Trainer(objective, folder, 0).fit(progress=False)
+        Trainer(objective, folder, 0, progress=False).fit()
     return model, windows
 
 

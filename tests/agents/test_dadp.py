@@ -8,15 +8,15 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dadp_agents.common.history import memorise, recall
 from dadp_agents.common.lag import LaggedPairs
-from dadp_agents.common.loop import Trainer
-from dadp_agents.common.windows import Windows
 from dadp_agents.dadp import algorithm
 from dadp_agents.dadp.agent import METHOD, DadpAgent
 from dadp_agents.dadp.algorithm import Dadp, LaggedPrediction
 from dadp_agents.dadp.train import encoder_objective, policy_objective
 from dadp_bench import InputError
+from dadp_bench.kit.history import memorise, recall
+from dadp_bench.kit.trainer import Trainer
+from dadp_bench.kit.windows import Windows
 from toy import CPU, GAINS, explore, first_actions, hold_at_a_half, toy_data
 
 
@@ -174,7 +174,9 @@ def test_the_encoder_learns_the_hidden_gain(name, tmp_path):
     torch.manual_seed(0)
     model = Dadp(config, 6, windows.scaling)
     prediction = LaggedPrediction(model.encoder, config.encoder, model.sizes, model.change_scale)
-    Trainer(encoder_objective(prediction, config.encoder, windows), tmp_path, 0).fit(progress=False)
+    Trainer(
+        encoder_objective(prediction, config.encoder, windows), tmp_path, 0, progress=False
+    ).fit()
     held_out = windows.firsts[240:, None] + np.arange(4, 20)
     z = model.encoder(windows.take(held_out.ravel(), 4, 0)).detach().numpy()
     labels = windows.domains[240:].repeat(16)
@@ -192,7 +194,7 @@ def test_the_policy_learns_each_bodys_action_from_its_history(name, bfloat16, tm
     config, windows = small(name, training=training), Windows(toy_data(hold_at_a_half), 4, CPU)
     torch.manual_seed(0)
     model = Dadp(config, 1, windows.scaling).eval()
-    Trainer(policy_objective(model, windows, progress=False), tmp_path, 0).fit(progress=False)
+    Trainer(policy_objective(model, windows, progress=False), tmp_path, 0, progress=False).fit()
     rows = windows.take(windows.firsts + 10, 4, 1)
     with torch.no_grad():
         actions = first_actions(model, rows)[:, 0].numpy()

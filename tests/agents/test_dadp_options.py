@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dadp_agents.bc.agent import METHOD as BC
-from dadp_agents.common.loop import Trainer
-from dadp_agents.common.windows import Windows
 from dadp_agents.dadp.agent import METHOD, DadpAgent
 from dadp_agents.dadp.algorithm import averaged
 from dadp_agents.dadp.train import policy_objective, remember
 from dadp_bench import InputError
+from dadp_bench.kit.trainer import Trainer
+from dadp_bench.kit.windows import Windows
 from support import TINY
 from toy import CPU, GAINS, TOY, explore, first_actions, hold_at_a_half, toy_data
 
@@ -49,7 +49,7 @@ def test_acting_computes_the_z_that_training_does(monkeypatch):
     data = toy_data(explore, episodes=2)
     windows = Windows(data, 4, CPU)
     model, seen = untrained(windows, memory=6), []
-    monkeypatch.setattr("dadp_agents.common.sampler.Sampler.places", lambda *_: np.arange(20, 40))
+    monkeypatch.setattr("dadp_bench.kit.sampler.Sampler.places", lambda *_: np.arange(20, 40))
     _, trained_on = policy_objective(model, windows, progress=False).fetch(None)
     prepare = model.denoiser.prepare
     monkeypatch.setattr(
@@ -69,7 +69,7 @@ def test_it_tells_the_bodies_apart_through_z_alone(tmp_path):
     # At a higher rate the tanh on the action can saturate, and stay so.
     model = untrained(windows, training={"updates": 400, "batch": 32, "learning_rate": 5e-4})
     for objective in METHOD.objectives(model, windows):
-        Trainer(objective, tmp_path, 0).fit(progress=False)
+        Trainer(objective, tmp_path, 0, progress=False).fit()
     rows, z = windows.take(windows.firsts + 10, 4, 1), torch.randn(60, 2)
     shuffled = torch.cat((rows[:, :-1].flip(0), rows[:, -1:]), dim=1)
     assert torch.equal(model.denoiser.prepare(rows, z), model.denoiser.prepare(shuffled, z))
@@ -95,7 +95,7 @@ def test_clean_actions_replace_the_targets_but_not_the_history():
 def test_cloning_learns_the_expert_only_from_clean_actions(clean, tmp_path):
     windows = Windows(labelled_noise(), 0, CPU, clean)
     model = BC.build(BC.preset("compact", TOY.name, SHORT), TOY, windows.scaling)
-    Trainer(next(BC.objectives(model, windows)), tmp_path, 0).fit(progress=False)
+    Trainer(next(BC.objectives(model, windows)), tmp_path, 0, progress=False).fit()
     action = model((torch.ones(1, 1) - model.mean) / model.scale).item()
     assert (abs(action - 0.5 * np.tanh(1)) < 0.05) == clean
 

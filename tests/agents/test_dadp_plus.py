@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 import torch
 
-from dadp_agents.common.loop import Trainer
-from dadp_agents.common.windows import Windows
 from dadp_agents.dadp_plus.agent import METHOD, DadpPlusAgent
 from dadp_bench import InputError
+from dadp_bench.kit.trainer import Trainer
+from dadp_bench.kit.windows import Windows
 from dadp_bench.protocol.agent import information_of
 from toy import CPU, GAINS, TOY, explore, toy_data
 
@@ -23,7 +23,7 @@ def trained(data, folder, **changes):
     torch.manual_seed(0)
     model = METHOD.build(METHOD.preset("compact", TOY.name, changes), TOY, windows.scaling)
     for objective in METHOD.objectives(model, windows):
-        Trainer(objective, folder, 0).fit(progress=False)
+        Trainer(objective, folder, 0, progress=False).fit()
     return model.eval()
 
 

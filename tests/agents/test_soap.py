@@ -2,7 +2,7 @@
 
 import torch
 
-from dadp_agents.common.soap import LONGEST_SIDE, Soap
+from dadp_bench.kit.soap import LONGEST_SIDE, Soap
 
 
 def adamw(weights, decay=0):

@@ -4,11 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from dadp_agents.bc.model import Cloning, Config, cloning_objective
-from dadp_agents.common.loop import Objective
-from dadp_agents.common.method import Method
-from dadp_agents.common.model import ModelAgent
-from dadp_agents.common.windows import Windows
 from dadp_bench import TaskInfo
+from dadp_bench.kit import Method, ModelAgent, Objective, Windows
 
 
 def objectives(model: Cloning, windows: Windows) -> Iterator[Objective]:

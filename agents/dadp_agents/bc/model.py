@@ -6,13 +6,10 @@ import numpy as np
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from dadp_agents.common.config import Small, Training, Width
+from dadp_agents.common.config import Small, Width
 from dadp_agents.common.layers import mlp
-from dadp_agents.common.loop import Objective
-from dadp_agents.common.model import Model
-from dadp_agents.common.sampler import Sampler
-from dadp_agents.common.windows import Scaling, Windows
 from dadp_bench import Settings
+from dadp_bench.kit import Model, Objective, Sampler, Scaling, Training, Windows
 
 
 class Network(Settings):

@@ -9,11 +9,9 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from dadp_agents.common.config import Backbone, Small
-from dadp_agents.common.history import memorise, recall
 from dadp_agents.common.layers import mlp
-from dadp_agents.common.model import Model
-from dadp_agents.common.windows import Scaling, Windows
 from dadp_bench import TaskInfo
+from dadp_bench.kit import Model, Scaling, Windows, memorise, recall
 
 
 class DecisionConfig(Backbone):

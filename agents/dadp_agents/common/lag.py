@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from dadp_agents.common.config import Lag
-from dadp_agents.common.sampler import Sampler
-from dadp_agents.common.windows import Windows
+from dadp_bench.kit import Sampler, Windows
 
 
 class LaggedPairs:

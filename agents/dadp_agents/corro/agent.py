@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from dadp_agents.common.method import Method
-from dadp_agents.common.model import ModelAgent
 from dadp_agents.corro.config import Config
 from dadp_agents.corro.model import Corro
 from dadp_agents.corro.train import objectives
 from dadp_bench import TaskInfo
+from dadp_bench.kit import Method, ModelAgent
 
 METHOD = Method[Config, Corro](
     "corro",

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from dadp_agents.common.config import Share, Small, Training, Weight, Width
+from dadp_agents.common.config import Small, Width
 from dadp_bench import Settings
+from dadp_bench.kit import Share, Training, Weight
 
 
 class GeneratorConfig(Settings):

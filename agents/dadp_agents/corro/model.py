@@ -9,11 +9,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from dadp_agents.common.history import memorise, recall
 from dadp_agents.common.layers import mlp
-from dadp_agents.common.model import Model
-from dadp_agents.common.windows import Scaling
 from dadp_agents.corro.config import Config
+from dadp_bench.kit import Model, Scaling, memorise, recall
 
 LOG_STD_RANGE = -5.0, 2.0
 

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from torch import Tensor
 
-from dadp_agents.common.config import Training
 from dadp_agents.common.lag import LaggedPairs
-from dadp_agents.common.loop import Objective
-from dadp_agents.common.windows import Windows
 from dadp_agents.corro.losses import Generator, OfflineSac, info_nce
 from dadp_agents.corro.model import Corro
+from dadp_bench.kit import Objective, Training, Windows
 
 
 def objectives(model: Corro, windows: Windows) -> Iterator[Objective]:

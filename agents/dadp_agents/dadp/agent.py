@@ -6,12 +6,11 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from dadp_agents.common.method import Method
-from dadp_agents.common.model import ModelAgent
 from dadp_agents.dadp.algorithm import Dadp
 from dadp_agents.dadp.config import Config
 from dadp_agents.dadp.train import objectives
 from dadp_bench import TaskInfo
+from dadp_bench.kit import Method, ModelAgent
 
 METHOD = Method[Config, Dadp](
     "dadp",
@@ -19,6 +18,7 @@ METHOD = Method[Config, Dadp](
     Config,
     lambda config, task, scaling: Dadp(config, task.action_space.shape[0], scaling),
     objectives,
+    reads_parameters=lambda config: bool(config.encoder and config.encoder.supervised),
 )
 
 

@@ -18,13 +18,11 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from dadp_agents.common.history import memorise, recall
 from dadp_agents.common.layers import mlp
-from dadp_agents.common.model import Model
-from dadp_agents.common.windows import Scaling
 from dadp_agents.dadp.config import Config, EncoderConfig, Output
 from dadp_agents.dadp.denoisers import Dit, MlpDenoiser
 from dadp_agents.dadp.encoders import make_encoder
+from dadp_bench.kit import Model, Scaling, memorise, recall
 
 COSINE_OFFSET = 0.008
 LAST_ANGLE = 0.9946

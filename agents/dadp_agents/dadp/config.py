@@ -4,8 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from dadp_agents.common.config import AnyCase, Backbone, Lag, Small, Weight, Width
+from dadp_agents.common.config import Backbone, Lag, Small, Width
 from dadp_bench import Settings
+from dadp_bench.kit import AnyCase, Weight
 
 Output = Literal["composite", "noise", "clean"]
 

@@ -7,10 +7,9 @@ from torch import Tensor, nn
 
 from dadp_agents.common.lag import LaggedPairs
 from dadp_agents.common.layers import mlp
-from dadp_agents.common.loop import Objective
-from dadp_agents.common.windows import Windows
 from dadp_agents.dadp.config import EncoderConfig
 from dadp_bench import InputError
+from dadp_bench.kit import Objective, Windows
 
 
 def supervised_objective(encoder: nn.Module, config: EncoderConfig, windows: Windows) -> Objective:

@@ -7,13 +7,11 @@ import torch
 from torch import Tensor
 
 from dadp_agents.common.lag import LaggedPairs
-from dadp_agents.common.loop import Objective
-from dadp_agents.common.sampler import Sampler
-from dadp_agents.common.windows import Windows
 from dadp_agents.dadp.algorithm import Dadp, LaggedPrediction, averaged
 from dadp_agents.dadp.config import EncoderConfig
 from dadp_agents.dadp.supervised import supervised_objective
 from dadp_bench import progress_bar
+from dadp_bench.kit import Objective, Sampler, Windows
 
 ENCODING_BATCH = {"cpu": 256, "cuda": 4096}
 

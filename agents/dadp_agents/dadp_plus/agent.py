@@ -5,13 +5,19 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from dadp_agents.common.method import Method
-from dadp_agents.common.model import ModelAgent
 from dadp_agents.dadp_plus.model import Config, DadpPlus
 from dadp_agents.dadp_plus.train import objectives
 from dadp_bench import TaskInfo
+from dadp_bench.kit import Method, ModelAgent
 
-METHOD = Method[Config, DadpPlus]("dadp-plus", Path(__file__).parent, Config, DadpPlus, objectives)
+METHOD = Method[Config, DadpPlus](
+    "dadp-plus",
+    Path(__file__).parent,
+    Config,
+    DadpPlus,
+    objectives,
+    reads_parameters=lambda config: True,
+)
 
 
 class DadpPlusAgent(ModelAgent[DadpPlus]):

@@ -11,13 +11,10 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from dadp_agents.bc.model import Network
-from dadp_agents.common.config import AnyCase, Weight
-from dadp_agents.common.history import memorise, recall
 from dadp_agents.common.layers import mlp
-from dadp_agents.common.model import Model
-from dadp_agents.common.windows import Scaling
 from dadp_agents.oracle.agent import Oracle
 from dadp_bench import Settings, TaskInfo
+from dadp_bench.kit import AnyCase, Model, Scaling, Weight, memorise, recall
 
 FREEDOM = 3
 """Degrees, of the errors' Student distribution. Contacts give a few errors that are very large."""

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from torch import Tensor
 
-from dadp_agents.common.loop import Objective
-from dadp_agents.common.sampler import Sampler
-from dadp_agents.common.windows import Windows
 from dadp_agents.dadp_plus.model import DadpPlus
 from dadp_agents.oracle import agent as oracle
+from dadp_bench.kit import Objective, Sampler, Windows
 
 MOST_CANDIDATES = 256
 """Each costs a prediction at every step."""

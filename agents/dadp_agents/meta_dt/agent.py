@@ -8,13 +8,9 @@ from torch import Tensor
 
 from dadp_agents.common.decision import Steps
 from dadp_agents.common.lag import LaggedPairs
-from dadp_agents.common.loop import Objective
-from dadp_agents.common.method import Method
-from dadp_agents.common.model import ModelAgent
-from dadp_agents.common.sampler import Sampler
-from dadp_agents.common.windows import Windows
 from dadp_agents.meta_dt.model import Config, MetaDt, WorldModel
 from dadp_bench import TaskInfo
+from dadp_bench.kit import Method, ModelAgent, Objective, Sampler, Windows
 
 
 def objectives(model: MetaDt, windows: Windows) -> Iterator[Objective]:

@@ -4,11 +4,11 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from dadp_agents.common.config import Lag, Small, Training, Width
+from dadp_agents.common.config import Lag, Small, Width
 from dadp_agents.common.decision import DecisionConfig, DecisionModel, Steps
 from dadp_agents.common.layers import mlp
-from dadp_agents.common.windows import Scaling
 from dadp_bench import Settings, TaskInfo
+from dadp_bench.kit import Scaling, Training
 
 
 class EncoderConfig(Settings):

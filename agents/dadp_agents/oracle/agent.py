@@ -8,11 +8,8 @@ import torch
 from torch import Tensor
 
 from dadp_agents.bc.model import Cloning, Config, Network, cloning_objective
-from dadp_agents.common.loop import Objective
-from dadp_agents.common.method import Method
-from dadp_agents.common.model import ModelAgent
-from dadp_agents.common.windows import Scaling, Windows
 from dadp_bench import InputError, PrivilegedAgent, TaskInfo
+from dadp_bench.kit import Method, ModelAgent, Objective, Scaling, Windows
 
 
 class Oracle(Cloning):
@@ -59,15 +56,17 @@ def objectives(model: Oracle, windows: Windows) -> Iterator[Objective]:
     yield cloning_objective(model, windows, inputs)
 
 
-METHOD = Method[Config, Oracle]("oracle", Path(__file__).parent, Config, Oracle, objectives)
-
-
 class OracleAgent(ModelAgent[Oracle], PrivilegedAgent):
     def reveal_body(self, slot: int, parameters: dict[str, float]) -> None:
         self.state[slot] = self.model.bodies([parameters])[0].cpu().numpy()
 
     def act(self, obs: np.ndarray, reward: np.ndarray, first: np.ndarray) -> np.ndarray:
         return super().act(obs, reward, np.zeros_like(first))  # The body must not be cleared.
+
+
+METHOD = Method[Config, Oracle](
+    "oracle", Path(__file__).parent, Config, Oracle, objectives, lambda config: True, OracleAgent
+)
 
 
 def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> OracleAgent:

@@ -9,11 +9,8 @@ from torch import Tensor
 from dadp_agents.common.config import Small
 from dadp_agents.common.decision import DecisionConfig, DecisionModel, Steps, Tokens
 from dadp_agents.common.lag import LaggedPairs
-from dadp_agents.common.loop import Objective
-from dadp_agents.common.method import Method
-from dadp_agents.common.model import ModelAgent
-from dadp_agents.common.windows import Scaling, Windows
 from dadp_bench import Settings, TaskInfo
+from dadp_bench.kit import Method, ModelAgent, Objective, Scaling, Windows
 
 
 class Config(Settings):

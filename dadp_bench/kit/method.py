@@ -1,4 +1,4 @@
-"""What training and loading have in common for every reference agent."""
+"""What training and loading have in common for agents of `dadp-bench train`."""
 
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -9,24 +9,18 @@ from typing import Any, Generic, TypeVar
 
 import torch
 
-from dadp_agents.common.device import checked_device
-from dadp_agents.common.loop import Objective, Trainer
-from dadp_agents.common.model import Model
-from dadp_agents.common.runs import claim_folder
-from dadp_agents.common.windows import Scaling, Windows
-from dadp_bench import (
-    InputError,
-    Manifest,
-    Settings,
-    TaskInfo,
-    TrainRequest,
-    UnsupportedTaskError,
-    exclusive,
-    load_checkpoint,
-    load_preset,
-    parse_settings,
-    save_checkpoint,
-)
+from dadp_bench.checkpoints import Manifest, load_checkpoint, save_checkpoint
+from dadp_bench.errors import InputError, UnsupportedTaskError
+from dadp_bench.files import exclusive
+from dadp_bench.kit.device import checked_device
+from dadp_bench.kit.folder import claim_folder
+from dadp_bench.kit.model import Model, ModelAgent
+from dadp_bench.kit.trainer import Objective, Trainer
+from dadp_bench.kit.validation import tuning_split, validator
+from dadp_bench.kit.windows import Scaling, Windows
+from dadp_bench.protocol.agent import Agent, TaskInfo
+from dadp_bench.runs.request import TrainRequest
+from dadp_bench.settings import Settings, load_preset, parse_settings
 
 ConfigT = TypeVar("ConfigT", bound=Settings)
 ModelT = TypeVar("ModelT", bound=Model)
@@ -34,6 +28,8 @@ ModelT = TypeVar("ModelT", bound=Model)
 
 @dataclass(frozen=True)
 class Method(Generic[ConfigT, ModelT]):
+    """A trainer for the entry-point group `dadp_bench.trainers`, with presets and stages."""
+
     name: str
     folder: Path
     """Holds `presets.yaml`, and the shipped checkpoints under `weights/`."""
@@ -41,6 +37,10 @@ class Method(Generic[ConfigT, ModelT]):
     build: Callable[[ConfigT, TaskInfo, Scaling], ModelT]
     objectives: Callable[[ModelT, Windows], Iterator[Objective]]
     """The stages of training. Each is fitted before the next is asked for."""
+    reads_parameters: Callable[[ConfigT], bool] = lambda config: False
+    """Whether training reads the bodies' parameters, which an entry must declare."""
+    agent: Callable[[ModelT], Agent] = ModelAgent
+    """For validation, of the stage named "policy"."""
 
     def preset(self, name: str, task: str, overrides: Any) -> ConfigT:
         return load_preset(
@@ -51,6 +51,8 @@ class Method(Generic[ConfigT, ModelT]):
         """Train, or resume training. A finished run is left as it is."""
         config = self.preset(request.preset, request.task.name, request.overrides)
         device, out = checked_device(request.device), request.out
+        if request.validate_every:
+            tuning_split(request.task)
         with exclusive(out):
             data, task, record = request.load()
             history, clean = getattr(config, "history", 0), getattr(config, "clean_actions", False)
@@ -66,9 +68,13 @@ class Method(Generic[ConfigT, ModelT]):
             seconds, began = 0.0, time.perf_counter()
             for objective in self.objectives(model, windows):
                 seconds += time.perf_counter() - began  # Preparing the stage counts too.
-                trainer = Trainer(objective, out, request.seed)
+                options: dict[str, Any] = {"tensorboard": request.tensorboard, "keep_best": False}
+                if request.validate_every and objective.name == "policy":
+                    options["validate"] = validator(self.agent(model), task)
+                    options["validate_every"] = request.validate_every
+                trainer = Trainer(objective, out, request.seed, **options)
                 trainer.fit()
-                seconds, began = seconds + trainer.seconds, time.perf_counter()
+                seconds, began = seconds + trainer.loop.seconds, time.perf_counter()
             manifest = Manifest(
                 **identity, config=config.model_dump(), train_seconds=round(seconds, 1)
             )
@@ -95,7 +101,8 @@ class Method(Generic[ConfigT, ModelT]):
             raise InputError(
                 f"The weights in {folder} do not fit its settings. Restore its checkpoint.json."
             ) from None
-        return model.to(checked_device(device)), manifest.describe()
+        settings = manifest.describe() | {"reads_parameters": self.reads_parameters(config)}
+        return model.to(checked_device(device)).eval(), settings
 
 
 def _one_length(overrides: Any) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
-from dadp_agents.common.config import Training
+from dadp_bench.kit.training import Training
 
 Losses = Callable[..., dict[str, Tensor]]
 WARM_UP_PASSES = 3

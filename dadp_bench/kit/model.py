@@ -1,4 +1,4 @@
-"""The bases of every reference agent: networks that carry their data's scaling, and their user."""
+"""A network that carries its data's scaling, and the agent that it makes."""
 
 from typing import Any, Generic, TypeVar
 
@@ -6,12 +6,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from dadp_agents.common.windows import Scaling
-from dadp_bench import Policy, PolicyAgent
+from dadp_bench.kit.sampler import Batch
+from dadp_bench.kit.windows import Scaling
+from dadp_bench.protocol.policy import Policy, PolicyAgent
 
 
 class Model(nn.Module):
-    """All that a checkpoint holds."""
+    """All that a checkpoint holds. Define `step`, and any `state_size` and `noise_size`."""
 
     mean: Tensor
     scale: Tensor
@@ -29,6 +30,16 @@ class Model(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """Actions and the next memory, from standardised observations: see `dadp_bench.Policy`."""
         raise NotImplementedError
+
+    def unroll(self, batch: Batch) -> Tensor:
+        """The actions (B, T, A) of `step` along a batch's windows, from an empty memory."""
+        memory, actions = batch.rewards.new_zeros(len(batch.rewards), self.state_size), []
+        rewards = nn.functional.pad(batch.rewards, (1, -1))  # A step is told the last one's.
+        for states, reward in zip(batch.observations.unbind(1), rewards.unbind(1), strict=True):
+            noise = torch.randn(len(memory), self.noise_size, device=memory.device)
+            action, memory = self.step(states, reward, memory, noise)
+            actions.append(action)
+        return torch.stack(actions, dim=1)
 
     def standardised(self, observations: Tensor) -> Tensor:
         return (observations - self.mean) / self.scale
@@ -51,9 +62,11 @@ class Step(nn.Module):
 
 
 class ModelAgent(PolicyAgent, Generic[ModelT]):
-    def __init__(self, model: ModelT, settings: dict[str, Any]) -> None:
-        self.model = model
-        policy = Policy(Step(model).eval(), model.state_size, model.noise_size, settings)
+    """Acts with the weights that the model has at the time."""
+
+    def __init__(self, model: ModelT, settings: dict[str, Any] | None = None) -> None:
+        self.model, settings = model, settings or {}
+        policy = Policy(Step(model), model.state_size, model.noise_size, settings)
         super().__init__(policy, settings.get("agent"))
 
     def _rows(self, observations: np.ndarray, actions: np.ndarray) -> Tensor:

@@ -8,7 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from dadp_bench import FlatDataset, InputError, TaskInfo
+from dadp_bench.datasets.load import FlatDataset
+from dadp_bench.errors import InputError
+from dadp_bench.protocol.agent import TaskInfo
 
 STATISTICS_ROWS = 500_000
 
@@ -42,19 +44,23 @@ class Windows:
     def __init__(
         self,
         data: FlatDataset,
-        history: int,
-        device: torch.device,
+        history: int = 0,
+        device: torch.device | str = "cpu",
         clean_actions: bool = False,
         task: TaskInfo | None = None,
+        scaling: Scaling | None = None,
     ) -> None:
-        """With `clean_actions`, `lesson` gives the expert's actions in place of executed ones."""
-        self.history, self.device, self.task = history, device, task
+        """With `clean_actions`, `lesson` gives the expert's actions in place of executed ones.
+
+        For held-out data, give the training data's `scaling`.
+        """
+        self.history, self.device, self.task = history, torch.device(device), task
         self.lengths = np.diff(data.boundaries)
         if self.lengths.max() < 2:
             raise InputError(f"{data.id} has no episode of two steps or more.")
         if not all(np.isfinite(column.sum()) for column in (data.observations, data.actions)):
             raise InputError(f"{data.id} has NaN or infinite observations or actions.")
-        self.scaling = Scaling.of(data)
+        self.scaling = scaling or Scaling.of(data)
         self.domains = data.domains[data.boundaries[:-1]]  # (E,)
         self.fell = data.terminations[data.boundaries[1:] - 1]  # (E,)
         self.domain_parameters = data.domain_parameters
