@@ -1,5 +1,7 @@
-"""The leaderboard as one HTML file that needs no network."""
+"""The leaderboard as a page that needs no network, with its entries and tables beside it."""
 
+import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 import jinja2
@@ -7,24 +9,21 @@ import yaml
 
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.suite import BODIES
-from dadp_bench.files import write_text
-from dadp_bench.leaderboard.board import Entry, Table, View, make_tables
-from dadp_bench.leaderboard.formats import estimate_text, task_cell
+from dadp_bench.files import atomic_path, write_text
+from dadp_bench.leaderboard import formats
+from dadp_bench.leaderboard.board import Table, View, make_tables
+from dadp_bench.leaderboard.entry import Entry
+from dadp_bench.leaderboard.reruns import record_path
 from dadp_bench.protocol.evaluation import current_versions
+from dadp_bench.text import spread
 
 FOLDER = Path(__file__).parent
-PLOTTED = 20
-"""Entries of a track in an interval plot."""
+PLOTTED = 24
+"""Rows of a table in its interval plot, besides the controls."""
+EXPORTS = {"csv": "csv", "json": "json", "markdown": "md", "latex": "tex"}
 
 
-def _axis(tables: list[Table]) -> tuple[float, float]:
-    """The plot's range: 0 to 100, widened to hold every interval."""
-    estimates = [row.estimate for table in tables for row in table.rows[:PLOTTED] if row.estimate]
-    values = [value for estimate in estimates for value in estimate if value is not None]
-    return min([0, *values]), max([100, *values])
-
-
-def build_site(entries: list[Entry], out: Path) -> Path:
+def build_site(entries: Sequence[Entry], out: Path) -> Path:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(FOLDER / "templates"),
         autoescape=True,
@@ -32,27 +31,59 @@ def build_site(entries: list[Entry], out: Path) -> Path:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    tables: dict[View, list[Table]] = {}
-    for table in make_tables(entries):
-        tables.setdefault(table.view, []).append(table)
-    played = {key for entry in entries for key, scores in entry.domains.items() if scores}
-    bodies: dict[str, dict[str, list[str]]] = {}
-    for task, split in sorted(played):
-        domains = get_task(task).splits[split].domains
-        bodies.setdefault(task, {})[split] = [
-            ", ".join(f"{name} {value:g}" for name, value in one.values) for one in domains
-        ]
+    tables = make_tables(entries)
+    views: dict[str, tuple[View, list[Table]]] = {}
+    for table in tables:
+        views.setdefault(table.view.name, (table.view, []))[1].append(table)
+    shown = list(dict.fromkeys(row.entry for table in tables for row in table.rows))
+    own = set(entries)  # The others are shipped controls, whose names these may have too.
+    files = {one: f"{'entries' if one in own else 'controls'}/{one.path.name}" for one in shown}
     page = environment.get_template("index.html.j2").render(
-        tables=tables,
-        axes={view: _axis(own) for view, own in tables.items()},
+        views=views.values(),
+        axis=_axis,
         plotted=PLOTTED,
-        entries=entries,
-        anchors={entry.file: f"entry-{index}" for index, entry in enumerate(entries)},
-        bodies=bodies,
+        files=files,
+        anchors={entry: f"entry-{file.removeprefix('entries/')[:-5]}" for entry, file in files.items()},
+        bodies=_bodies(shown),
+        body_scores=_body_scores,
+        exports=EXPORTS,
         versions=current_versions(BODIES),
         paper=yaml.safe_load((FOLDER / "paper_table.yaml").read_text(encoding="utf-8")),
-        estimate_text=estimate_text,
-        task_cell=task_cell,
+        formats=formats,
+        spread=spread,
     )
+    for entry, file in files.items():
+        _copy(entry.path, out / file)
+        if entry.rerun:
+            _copy(record_path(entry.path), record_path(out / file))
+    for name, suffix in EXPORTS.items():
+        write_text(out / f"tables/leaderboard.{suffix}", formats.FORMATS[name](tables) + "\n")
     write_text(out / "index.html", page)
     return out / "index.html"
+
+
+def _copy(source: Path, target: Path) -> None:
+    with atomic_path(target) as temporary:
+        shutil.copyfile(source, temporary)
+
+
+def _axis(table: Table) -> tuple[float, float]:
+    """The plot's range: 0 to 100, widened to hold every interval."""
+    values = [value for row in table.rows if row.summary for value in row.summary.mean]
+    return min([0, *values]), max([100, *values])
+
+
+def _bodies(entries: Sequence[Entry]) -> dict[str, dict[str, list[str]]]:
+    """By task and split, each body's parameters in words."""
+    bodies: dict[str, dict[str, list[str]]] = {}
+    for task, split in dict.fromkeys(key for one in entries if one.installed for key in one.scores):
+        bodies.setdefault(task, {})[split] = [
+            ", ".join(f"{name} {value:g}" for name, value in domain.values)
+            for domain in get_task(task).splits[split].domains
+        ]
+    return bodies
+
+
+def _body_scores(entry: Entry) -> list[tuple[str, str, list[int]]]:
+    scores = entry.scores.items() if entry.installed else ()
+    return [(*key, own.mean(axis=(0, 2)).round().astype(int).tolist()) for key, own in scores]
