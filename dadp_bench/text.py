@@ -101,6 +101,9 @@ def titled_table(
 
 def csv_table(records: Sequence[Mapping[str, Any]]) -> str:
     text, columns = io.StringIO(), [*{name: 0 for record in records for name in record}]
-    lines = [columns, *([record.get(name) for name in columns] for record in records)]
+    lines: list[list[Any]] = [
+        columns,
+        *([record.get(name) for name in columns] for record in records),
+    ]
     csv.writer(text, lineterminator="\n").writerows(map(csv_text, line) for line in lines if line)
     return text.getvalue().rstrip("\n")

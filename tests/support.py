@@ -1,5 +1,6 @@
 """What several test files share."""
 
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,7 @@ import dadp_bench
 ROOT = Path(__file__).parent.parent
 FIXTURES = Path(__file__).parent / "fixtures"
 MINI = "dadp/walker2d/mini-v0"
+HOSTILE = "=<img src=x onerror=alert(1)>|[a](b) \\input{x} 5% </script>'\""
 COMMAND = [sys.executable, "-m", "dadp_bench"]
 TINY = (
     f"train --agent dadp --task Walker2d --dataset {MINI} --set encoder.training.updates=100 "
@@ -87,3 +89,35 @@ class Constant:
 
     def act(self, obs, reward, first):
         return np.tile(self.action, (len(obs), 1))
+
+
+def onnx_policy(path, action, nodes=(), tensors=(), sizes=(17, 6), **metadata):
+    """A policy file that repeats `action`. `nodes` may make the action from `constant` instead."""
+    from onnx import TensorProto, helper, numpy_helper
+
+    def typed(**shapes):
+        return [
+            helper.make_tensor_value_info(name, TensorProto.FLOAT, ["B", *shape])
+            for name, shape in shapes.items()
+        ]
+
+    arrays = {"zeros": np.zeros(sizes), "bias": np.full(sizes[1], action)}
+    graph = helper.make_graph(
+        [
+            helper.make_node("Gemm", ["obs", "zeros", "bias"], ["constant"]),
+            *(nodes or [helper.make_node("Identity", ["constant"], ["action"])]),
+            helper.make_node("Identity", ["state"], ["next_state"]),
+        ],
+        "policy",
+        typed(obs=[sizes[0]], reward=[], state=[1], noise=[1]),
+        typed(action=[sizes[1]], next_state=[1]),
+        [
+            *(numpy_helper.from_array(np.float32(one), name) for name, one in arrays.items()),
+            *tensors,
+        ],
+    )
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=10)
+    helper.set_model_props(model, {"dadp_bench": json.dumps(metadata)})
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(model.SerializeToString())
+    return path

@@ -4,6 +4,8 @@ import numpy as np
 import torch
 from gymnasium.spaces import Box
 
+from dadp_agents.bc.model import Cloning
+from dadp_agents.dadp.algorithm import Dadp
 from dadp_bench import FlatDataset, Parameter, TaskInfo
 
 CPU = torch.device("cpu")
@@ -54,3 +56,13 @@ def first_actions(model, rows):
     """DADP's actions, given whole windows."""
     noise = torch.randn(len(rows), model.noise_size, generator=torch.Generator().manual_seed(0))
     return model.denoise(rows, model.encoder(rows[:, :-1]), noise)[-1][:, :1].clamp(-1, 1)
+
+
+def teach(agent, actions):
+    """Make a reference agent remember `actions` as its last, whatever it chose."""
+    model = agent.model
+    if not isinstance(model, Cloning):
+        rows = model.memory - 1 if hasattr(model, "memory") else 1
+        rows = model.config.history if isinstance(model, Dadp) else rows
+        end = 1 + rows * sum(model.sizes)
+        agent.state[:, end - actions.shape[1] : end] = actions

@@ -97,7 +97,7 @@ def transfer(
 
 @app.command
 def fixed(*, task: Tasks = None, suite: SuiteName = None, threads: Threads = None) -> None:
-    """Choose again the one IID specialist that does best over IID, which the agent `fixed` plays."""
+    """Choose again the IID specialist that does best over IID, which the agent `fixed` plays."""
     from dadp_bench.experts.measure import best_single_experts
 
     for one in select(task, suite)[1]:

@@ -108,16 +108,12 @@ class Comparison:
         ]
         about = [f"{name}: {_about(entry)}." for name, entry, _ in self.lines if not entry.control]
         if controls := [line for line in self.lines if line.entry.control]:
-            told = " and ".join(
-                c.name for c in controls if c.entry.track.information == "privileged"
-            )
-            about += [
-                f"Controls: {', '.join(c.name for c in controls)}"
-                + (f", of which {told} are told the body." if told else ".")
-            ]
+            told = {True: " (told the body)", False: ""}
+            names = (c.name + told[c.entry.track.information == "privileged"] for c in controls)
+            about.append(f"Controls: {', '.join(names)}.")
         title = (
-            f"{self.split} normalised score on suite {suite.name} {suite.version}: mean ± deviation "
-            "over training seeds, and a 95% interval over seeds and bodies"
+            f"{self.split} normalised score on suite {suite.name} {suite.version}: mean ± "
+            "deviation over training seeds, and a 95% interval over seeds and bodies"
         )
         tables = [
             titled_table(title, rows, ["", *self.tasks, "mean"], 1, about + self.notes, format)
@@ -135,7 +131,7 @@ class Comparison:
                 f"{one.verdict}{f', though they differ in {one.unlike}' if one.unlike else ''}."
                 for one in self.differences
             ]
-            title = f"{self.split} differences on the same bodies, with * where the 95% interval excludes 0"
+            title = f"{self.split} differences on the same bodies (*: the 95% interval excludes 0)"
             tables.append(titled_table(title, rows, ["", *self.tasks, "mean"], 1, verdicts, format))
         return "\n\n".join(tables)
 
@@ -179,7 +175,7 @@ def compare(
     """
     given = [
         one for group in results for one in (group if isinstance(group, list | tuple) else [group])
-    ]  # type: ignore[unreachable]
+    ]
     if not 1 <= len(given) <= MAX_COMPARED:
         raise InputError(f"Give 1 to {MAX_COMPARED} results to compare.")
     entries = [_entry(one, board_folder(Path(folder) if folder else None)) for one in given]
@@ -264,7 +260,10 @@ def _unlike(one: Entry, other: Entry) -> str:
             "training data": entry.track.dataset,
             "reading the parameters": bool(entry.details.reads_parameters),
         }
-        usual = {"information": entry.track.information, "protocol": entry.protocol}
+        usual: dict[str, object] = {
+            "information": entry.track.information,
+            "protocol": entry.protocol,
+        }
         return usual if entry.control else usual | trained
 
     ours, theirs = facts(one), facts(other)

@@ -20,7 +20,8 @@ CONTROL_LINES = ":", "--", "-.", (0, (5, 1, 1, 1, 1, 1))
 def draw(comparison: "Comparison", path: str | Path | None, kind: str) -> Figure:
     panels = {"intervals": [_intervals], "profiles": [_profiles], "both": [_intervals, _profiles]}
     chosen = panels[choose("figure", kind, panels)]
-    styles, controls = [], 0
+    styles: list[dict[str, Any]] = []
+    controls = 0
     for place, line in enumerate(comparison.lines):
         if line.entry.control:
             styles.append(

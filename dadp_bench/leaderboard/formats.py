@@ -14,10 +14,10 @@ from dadp_bench.text import WIDTH, csv_table, spread, titled_table
 
 CLOSE = "~"
 LEGEND = (
-    f"{CLOSE} marks an entry that is not significantly different from the next ranked one. Controls "
-    "have no rank. Intervals are 95%, over training seeds and bodies. Parameters are the training "
-    "bodies' own, if training read them. A re-run score is of the seeds that were re-run, as is the "
-    "claim beside it."
+    f"{CLOSE} marks an entry that is not significantly different from the next ranked one. "
+    "Controls have no rank. Intervals are 95%, over training seeds and bodies. An entry "
+    "with parameters read those of the training bodies in training. A re-run score is of the "
+    "seeds that were re-run, as is the claim beside it."
 )
 NAME_WIDTH = 18
 
@@ -108,7 +108,8 @@ def to_terminal(tables: Sequence[Table]) -> str:
 
 def _record(table: Table, row: Row) -> dict[str, Any]:
     entry, summary = row.entry, row.summary
-    record = {"table": table.view.name, "rank": row.rank, "close_to_next": row.close_to_next}
+    record: dict[str, Any] = {"table": table.view.name, "rank": row.rank}
+    record["close_to_next"] = row.close_to_next
     record |= entry.details.model_dump(exclude={"policies"}) | {"control": entry.control}
     record |= entry.track._asdict() | {"protocol": entry.protocol, "seeds": entry.seeds}
     record["track"] = str(table.track)

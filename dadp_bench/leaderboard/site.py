@@ -43,7 +43,9 @@ def build_site(entries: Sequence[Entry], out: Path) -> Path:
         axis=_axis,
         plotted=PLOTTED,
         files=files,
-        anchors={entry: f"entry-{file.removeprefix('entries/')[:-5]}" for entry, file in files.items()},
+        anchors={
+            entry: f"entry-{file.removeprefix('entries/')[:-5]}" for entry, file in files.items()
+        },
         bodies=_bodies(shown),
         body_scores=_body_scores,
         exports=EXPORTS,

@@ -79,7 +79,8 @@ def submit(
             f"{path} exists. Choose another --name, or replace it with --overwrite. "
             "To keep its runs, also name it among the files."
         )
-    attached, files = None, []
+    attached = None
+    files: list[Path] = []
     if policies := policies or (SHIPPED if result.agent in CONTROLS else None):
         with tempfile.TemporaryDirectory() as scratch:
             attached, files = attach(result, policies, path.stem, Path(scratch))
@@ -104,8 +105,8 @@ def declared(result: Result, **given: Any) -> Submission:
         raise InputError(
             f"The runs record the preset {preset}, not {given['preset']}. Drop --preset."
         )
-    steps = [run.settings.get("simulator_steps") for run in result.runs]
-    steps = [one for one in (*steps, given.get("simulator_steps")) if isinstance(one, int)]
+    stated = [run.settings.get("simulator_steps") for run in result.runs]
+    steps = [one for one in (*stated, given.get("simulator_steps")) if isinstance(one, int)]
     reads = {
         run.settings.get("reads_parameters")
         for run in result.runs
@@ -114,7 +115,8 @@ def declared(result: Result, **given: Any) -> Submission:
     if True in reads and given.get("reads_parameters") is False:
         raise InputError("The runs record that training read the bodies' parameters. Declare so.")
     unnamed = SIMULATOR if any(steps) else NO_DATA if result.agent in CONTROLS else NOT_STATED
-    values = {"name": result.agent, "link": None, "preset": NOT_STATED, "compute": NOT_STATED}
+    values: dict[str, Any] = {"name": result.agent, "link": None}
+    values |= {"preset": NOT_STATED, "compute": NOT_STATED}
     values |= {"reads_parameters": any(reads)} if reads else {}
     values |= given | {"dataset": dataset_track(result, given.get("dataset")) or unnamed}
     values |= ({"preset": preset} if preset else {}) | {"simulator_steps": max(steps, default=None)}

@@ -32,9 +32,9 @@ def audited(policy: Policy, rng: np.random.Generator) -> Policy:
         whole, chosen = np.concatenate(answer, axis=1), rng.permutation(size)[:AUDITED_SLOTS]
         for slot, again in zip(chosen, outputs(chosen), strict=True):
             # Another batch size rounds differently. The same size and place does not.
-            if _differ(again, whole[slot]) or size <= AUDITED_SLOTS:
-                if _differ(outputs(np.full(size, slot))[slot], whole[slot]):
-                    raise AgentError("Its output for one slot depends on the other slots.")
+            doubt = _differ(again, whole[slot]) or size <= AUDITED_SLOTS
+            if doubt and _differ(outputs(np.full(size, slot))[slot], whole[slot]):
+                raise AgentError("Its output for one slot depends on the other slots.")
         return answer
 
     return replace(policy, step=step)

@@ -84,7 +84,7 @@ class _Recorder(PolicyAgent):
         super().__init__(policy)
         self.calls: list[Call] = []
 
-    def step(self, *inputs: np.ndarray) -> tuple[Any, np.ndarray]:  # type: ignore[override]
+    def step(self, *inputs: np.ndarray) -> tuple[Any, np.ndarray]:
         given = tuple(one.copy() for one in inputs)
         action, state = super().step(*inputs)
         self.calls.append((given, (np.array(action), state.copy())))

@@ -60,7 +60,7 @@ class _Trial:
         return replace(self, observations=observations, rewards=rewards)
 
     def slots(self, chosen: Sequence[int]) -> "_Trial":
-        return _Trial(*(one[:, chosen] for one in (self.observations, self.rewards, self.first)))
+        return _Trial(self.observations[:, chosen], self.rewards[:, chosen], self.first[:, chosen])
 
 
 def check(agent: Any, task: str | TaskInfo, checkpoint: str | Path | None = None) -> list[str]:
@@ -104,8 +104,9 @@ def _problems(agent: Agent, twin: Agent, task: Task) -> Iterator[str]:
             yield "It has memory across episodes and resets. Clear all of it in reset()."
         else:
             yield (
-                "It ignores its seed, or reset() leaves some memory: the same seed and observations "
-                "gave other actions. Draw every random number from the seed that reset() is given."
+                "It ignores its seed, or reset() leaves some memory: the same seed and "
+                "observations gave other actions. Draw every random number from the seed that "
+                "reset() is given."
             )
         return  # The other trials compare two runs, which would differ anyway.
     play(trial.slots([0]))
@@ -135,7 +136,10 @@ def _problems(agent: Agent, twin: Agent, task: Task) -> Iterator[str]:
             if isinstance(agent, ContextAgent)
             else "Clear the slot's memory where `first` is true, or subclass ContextAgent."
         )
-        yield f"It has memory across episodes: an earlier one, on another body, changed its actions. {remedy}"
+        yield (
+            "It has memory across episodes: an earlier one, on another body, changed its "
+            f"actions. {remedy}"
+        )
 
     unbroken = replace(trial, first=trial.first & (np.arange(2 * STEPS)[:, None] == 0))
     crossed = any(

@@ -44,13 +44,10 @@ def export(
     named = [
         task_info(one).name for one in ([task] if isinstance(task, str | TaskInfo) else task or ())
     ]
-    if len(given) == 1 and not named and Path(given[0], MANIFEST).exists():
-        if (manifest := read_manifest(given[0])).spaces:  # It has no task but its data's spaces.
-            return {
-                out: export_policy(
-                    load_agent(given[0]), trained_task(manifest), out, manifest.agent
-                )
-            }
+    alone = len(given) == 1 and not named and Path(given[0], MANIFEST).exists()
+    if alone and (manifest := read_manifest(given[0])).spaces:  # It has no task but its data.
+        agent, own_task = load_agent(given[0]), trained_task(manifest)
+        return {out: export_policy(agent, own_task, out, manifest.agent)}
     tasks = [one.name for one in select(named, suite)[1]]
     if isinstance(agent, str):
         name, made = players(agent, tasks, bool(named), given, train_seed)

@@ -33,23 +33,21 @@ def test_without_guidance_z_matters_only_to_a_conditioned_policy(preset, conditi
     ).eval()
     for weight in model.denoiser.parameters():  # Some start at zero.
         torch.nn.init.normal_(weight, std=0.05)
-    rows = torch.randn(2, 17, 5)
-    one, other = (
-        model.act(rows, torch.Generator().manual_seed(0), torch.randn(2, 16, 5)) for _ in range(2)
-    )
+    rows, noise = torch.randn(2, 17, 5), torch.randn(2, model.noise_size)
+    one, other = (model.denoise(rows, torch.randn(2, 5), noise)[-1] for _ in range(2))
     assert torch.equal(one, other) != conditioned
 
 
 def test_the_clamp_reaches_the_sampler():
     config = METHOD.preset("compact", "Hopper", {"policy": {"output": "noise", "clamp": 0.5}})
     model = Dadp(config, 2, Scaling(*np.ones((3, 3), np.float32)))
-    path = model.denoise(torch.randn(2, 17, 5), torch.Generator().manual_seed(0))
+    path = model.denoise(torch.randn(2, 17, 5), torch.randn(2, 5), torch.randn(2, model.noise_size))
     assert path[-1].abs().max() == 0.5
 
 
 def test_a_supervised_encoder_learns_the_bodies(cli, mini, tmp_path):
     changes = "encoder.supervised=true", "encoder.training.updates=400", "policy.training.updates=1"
-    assert cli(*TINY, *changes, "--out", tmp_path)[0] == 0
+    assert cli(*TINY[: TINY.index("--set") + 1], *changes, "--out", tmp_path)[0] == 0
     curve = np.genfromtxt(tmp_path / "encoder.csv", delimiter=",", names=True)
     assert curve["index"][-1] < np.log(25) / 2 and curve["parameters"][-1] < 0.4
 
@@ -87,7 +85,13 @@ def test_prompted_agents_are_labelled():
 
 
 def test_a_run_begun_before_a_switch_existed_resumes_only_with_it_off(tmp_path):
-    claim_folder(tmp_path, {"config": {"width": 8}})
-    claim_folder(tmp_path, {"config": {"width": 8, "conditioned": False}})
+    class Earlier(dadp_bench.Settings):
+        width: int = 8
+
+    class Later(Earlier):
+        conditioned: bool = False
+
+    claim_folder(tmp_path, {}, Earlier())
+    claim_folder(tmp_path, {}, Later())
     with pytest.raises(InputError, match="another config"):
-        claim_folder(tmp_path, {"config": {"width": 8, "conditioned": True}})
+        claim_folder(tmp_path, {}, Later(conditioned=True))

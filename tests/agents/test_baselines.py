@@ -15,7 +15,7 @@ from dadp_bench import PrivilegedAgent
 from dadp_bench.kit.model import ModelAgent
 from dadp_bench.kit.trainer import Trainer
 from dadp_bench.kit.windows import Windows
-from toy import BODIES, CPU, GAINS, TOY, explore, hold_at_a_half, toy_data
+from toy import BODIES, CPU, GAINS, TOY, explore, hold_at_a_half, teach, toy_data
 
 SHORT = {"training": {"updates": 200, "batch": 32, "learning_rate": 3e-3}, "width": 32}
 AGENTS = {
@@ -56,8 +56,7 @@ def replay(agent, data, steps=12):
         rows = data.boundaries[:2] + step
         reward = data.rewards[rows - 1] * (step > 0)
         actions.append(agent.act(data.observations[rows], reward, np.full(2, step == 0))[:, 0])
-        if hasattr(agent, "_history"):
-            agent._history.record(data.actions[rows])
+        teach(agent, data.actions[rows])
     return np.array(actions)
 
 

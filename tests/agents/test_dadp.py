@@ -162,8 +162,10 @@ def test_a_lag_longer_than_every_episode_is_refused():
 
 def small(name, **policy):
     training = {"updates": 300, "batch": 64, "learning_rate": 3e-3}
-    size = {"width": 32, "depth": 1, "heads": 2, "training": training}
-    policy = size | {"training": training | {"updates": 600}} | policy
+    size = {"width": 32, "training": training} | (
+        {"depth": 1, "heads": 2} if name == "paper" else {}
+    )
+    policy = size | {"depth": 1, "training": training | {"updates": 600}} | policy
     return preset(name, history=4, horizon=2, encoder=size | {"head_width": 32}, policy=policy)
 
 

@@ -16,7 +16,7 @@ from dadp_bench import InputError
 from dadp_bench.kit.trainer import Trainer
 from dadp_bench.kit.windows import Windows
 from support import TINY
-from toy import CPU, GAINS, TOY, explore, first_actions, hold_at_a_half, toy_data
+from toy import CPU, GAINS, TOY, explore, first_actions, hold_at_a_half, teach, toy_data
 
 SHORT = {"training": {"updates": 200, "batch": 32, "learning_rate": 3e-3}, "width": 32}
 Z_ALONE = {"conditioned": True, "ignores_history": True, "memory": 1000, "jitter": 0.1, "steps": 2}
@@ -59,7 +59,7 @@ def test_acting_computes_the_z_that_training_does(monkeypatch):
     agent.reset(1, 0)
     for row in range(40):
         agent.act(data.observations[[row]], np.zeros(1), np.array([row % 20 == 0]))
-        agent._history.record(data.actions[[row]])
+        teach(agent, data.actions[[row]])
     torch.testing.assert_close(torch.cat(seen[20:]), trained_on, atol=3e-3, rtol=0)
 
 

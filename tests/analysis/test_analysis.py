@@ -28,9 +28,7 @@ def labels():
 
 def test_the_probe_finds_the_body_only_where_it_holds_across_episodes():
     contexts, rng = labels(), np.random.default_rng(0)
-    told = probe(
-        get_task("Ant"), contexts, varied_parameters(get_task("Ant"))[contexts.domains]
-    )
+    told = probe(get_task("Ant"), contexts, varied_parameters(get_task("Ant"))[contexts.domains])
     assert told.accuracy == 100 and told.reconstruction < 0.05
     # A code for each episode would score 100 if the probe were tested on the episodes it fitted.
     by_episode = rng.standard_normal((25, 4, 60))[contexts.domains, contexts.episodes]

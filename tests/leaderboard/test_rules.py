@@ -49,6 +49,7 @@ def test_runs_of_a_newer_package_join_an_entry_and_other_versions_are_listed(cli
     rows = json.loads(
         cli("leaderboard", "show", "--dir", board, "--format", "json", "--table", "OOD")[1]
     )
+    rows = [row for row in rows if not row["control"]]
     assert [(row["suite"], row["seeds"]) for row in rows] == [("v0", 2), ("v9", 2)]
     assert "not installed" in rows[1]["unranked"]
     assert cli("leaderboard", "build", "--dir", board, "--out", tmp_path / "site")[0] == 0

@@ -89,6 +89,15 @@ def test_failures_are_isolated_and_finished_runs_are_skipped(cli, mini, tmp_path
     assert status == 1 and "another config" in errors and path.stat().st_mtime_ns == written
 
 
+def test_cuda_on_a_cluster_asks_for_a_gpu(tmp_path, monkeypatch):
+    asked = []
+    monkeypatch.setattr(
+        "dadp_bench.runs.sweep.run.run_on_ray", lambda *given: asked.append(given[4]) or []
+    )
+    dadp_bench.sweep(write(tmp_path, f"{SMALL}agents: [bc]"), tmp_path, device="cuda", ray="auto")
+    assert asked == [1]
+
+
 def processes_of(run):
     """Ids of the processes that train `run`, with their parents'."""
     listing = subprocess.check_output(["ps", "-wweo", "pid,ppid,args"], text=True).splitlines()
@@ -104,8 +113,9 @@ def wait_for(condition):
 
 
 @pytest.fixture
-def cluster(mini):
+def cluster(mini, tmp_path_factory, monkeypatch):
     pytest.importorskip("ray")
+    monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("ray")))  # Ray keeps a token there.
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, ray_cluster.__file__], **pipes) as process:
         address = process.stdout.readline().strip()
@@ -120,8 +130,8 @@ def test_a_ray_sweep_survives_a_killed_worker_and_returns_its_files(cluster, tmp
     command = [*COMMAND, "sweep", write(tmp_path, text), "--out", tmp_path, "--ray", cluster]
     options = {"env": os.environ | ray_cluster.ENVIRONMENT, "text": True}
     options |= {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen([*command, "--device=cuda"], **options) as waiting:
-        assert any("No node has 1 GPUs yet" in line for line in waiting.stdout)
+    with subprocess.Popen([*command, "--gpus=2"], **options) as waiting:
+        assert any("No node has 2 GPUs yet" in line for line in waiting.stdout)
         assert waiting.poll() is None
         waiting.terminate()
     with subprocess.Popen(command, **options) as driver:

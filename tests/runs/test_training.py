@@ -61,7 +61,8 @@ def test_an_interrupted_run_resumes_to_the_same_weights(cli, checkpoint, tmp_pat
 )
 def test_bad_requests_are_refused_and_lose_nothing(cli, checkpoint, flags, cause):
     before = {file: file.read_bytes() for file in checkpoint.iterdir()}
-    status, _, errors = cli(*TINY, "--out", checkpoint, *flags)
+    usual = [word for word in TINY if word not in ("--dataset", MINI) or "--dataset" not in flags]
+    status, _, errors = cli(*usual, "--out", checkpoint, *flags)
     assert status == 2 and cause in errors
     assert {file: file.read_bytes() for file in checkpoint.iterdir()} == before
 

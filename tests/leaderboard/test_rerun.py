@@ -1,0 +1,160 @@
+"""What a re-run lets onto the board, and what it keeps off."""
+
+import json
+import shutil
+import subprocess
+import threading
+
+import pytest
+from onnx import helper
+
+import dadp_bench
+from dadp_bench.leaderboard.claims import MEAN_LIMIT
+from dadp_bench.protocol.scoring import compute_scores
+from mock_hub import MockHub
+from support import COMMAND, FIXTURES, ROOT, evaluate, onnx_policy
+
+pytestmark = pytest.mark.usefixtures("one_task")
+
+
+def steady(runs):
+    return sorted(runs.glob("steady?.json"))
+
+
+def row(cli, board, name):
+    rows = json.loads(cli("leaderboard", "show", "--dir", board, "--format", "json")[1])
+    return next(one for one in rows if one["name"] == name)
+
+
+def inflated(result, points):
+    """Every OOD return is raised, and the file made consistent again."""
+    references = dadp_bench.get_task("Walker2d").references["OOD"]
+
+    def raised(row):
+        gain = points / 100 * (references[row.domain].expert - references[row.domain].random)
+        return row.model_copy(update={"returns": [one + gain for one in row.returns]})
+
+    rows = [raised(one) if one.split == "OOD" else one for one in result.episodes]
+    return result.model_copy(update={"episodes": rows, "scores": compute_scores(rows)})
+
+
+def test_an_entry_is_ranked_by_its_re_run_alone(cli, runs, tmp_path):
+    entry = dadp_bench.submit(steady(runs), tmp_path, policies=runs / "steady")
+    assert row(cli, tmp_path, "steady")["unranked"] == "self-reported"
+    seeds = []
+    for _ in range(2):
+        assert cli("leaderboard", "rerun", "steady", "--dir", tmp_path)[0] == 0
+        seeds.append(json.loads((tmp_path / "reruns/steady.json").read_text())["seed"])
+    found = row(cli, tmp_path, "steady")
+    assert (found["rank"], found["rerun_seeds"]) == (1, 3) and seeds[0] != seeds[1]
+    assert abs(found["rerun_mean"] - found["rerun_claimed"]) < MEAN_LIMIT[1]
+    assert cli("leaderboard", "rerun", "--new", "--dir", tmp_path)[1] == "0 held, 0 did not.\n"
+
+    inflated(dadp_bench.load_result(entry), 4).save(entry)  # The record is now of other claims.
+    assert row(cli, tmp_path, "steady")["unranked"] == "self-reported"
+    status, output, _ = cli("leaderboard", "rerun", "--dir", tmp_path)
+    assert status == 1 and "not the claimed" in output
+    assert row(cli, tmp_path, "steady")["unranked"] == "refused by its re-run"
+
+
+def test_our_entry_with_forged_returns_is_unranked_and_refused(cli, tmp_path, monkeypatch):
+    monkeypatch.undo()
+    shutil.copytree(ROOT / "leaderboard/reruns", tmp_path / "reruns")
+    inflated(dadp_bench.load_result(ROOT / "leaderboard/bc.json"), 100).save(tmp_path / "bc.json")
+    found = row(cli, tmp_path, "BC")
+    assert found["mean"] > 80 and found["rank"] is None
+    status, _, errors = cli("leaderboard", "rerun", "bc", "--dir", tmp_path)
+    assert status == 1 and "Every seed is re-run" in errors
+
+
+def test_an_entry_cannot_say_that_it_was_re_run(cli, runs, tmp_path):
+    entry = dadp_bench.submit(steady(runs), tmp_path)
+    assert "carries no policies" in cli("leaderboard", "rerun", "--dir", tmp_path)[2]
+    content = json.loads(entry.read_text())
+    content["submission"]["rerun"] = True
+    entry.write_text(json.dumps(content))
+    status, _, errors = cli("leaderboard", "show", "--dir", tmp_path)
+    assert status != 0 and "rerun" in errors
+
+
+def test_a_copied_policy_is_refused_even_with_another_checksum(cli, board, tmp_path):
+    copy = shutil.copytree(board, tmp_path / "board")
+    for seed in range(3):
+        onnx_policy(tmp_path / f"mine/walker2d-seed-{seed}.onnx", 0.7001 + seed / 10)
+    result = dadp_bench.score(tmp_path / "mine", protocol="standard")
+    dadp_bench.submit(result, copy, policies=tmp_path / "mine")
+    status, output, _ = cli("leaderboard", "rerun", "mine", "--dir", copy)
+    assert status == 1 and "a copy of a policy of steady.json" in output
+
+
+@pytest.mark.parametrize(
+    ("policies", "cause"), [("shipped", "is privileged"), ("steady", "not the claimed")]
+)
+def test_a_privileged_agent_cannot_pass_as_zero_shot(cli, runs, tmp_path, policies, cause):
+    result = evaluate("oracle", splits="OOD", protocol="standard")
+    anonymous = [run.model_copy(update={"settings": {}}) for run in result.runs]
+    result = result.model_copy(update={"information": "zero-shot", "runs": anonymous})
+    dadp_bench.submit(
+        result, tmp_path, policies=runs / policies if policies == "steady" else policies
+    )
+    status, output, errors = cli("leaderboard", "rerun", "--dir", tmp_path)
+    assert status == 1 and cause in output + errors
+
+
+def test_memory_of_other_episodes_needs_the_context_track(runs, tmp_path):
+    onnx_policy(tmp_path / "mine/walker2d-seed-0.onnx", 0.7, context_size=1)
+    with pytest.raises(dadp_bench.VerificationError, match="remembers earlier episodes"):
+        dadp_bench.submit(runs / "steady0.json", tmp_path, policies=tmp_path / "mine")
+
+
+def test_a_policy_that_reads_other_slots_is_refused(cli, tmp_path):
+    nodes = [
+        helper.make_node("ReduceMax", ["obs"], ["largest"]),
+        helper.make_node("Sin", ["largest"], ["shared"]),
+        helper.make_node("Add", ["constant", "shared"], ["action"]),
+    ]
+    onnx_policy(tmp_path / "mine/walker2d-seed-0.onnx", 1, nodes)
+    result = dadp_bench.score(tmp_path / "mine", splits="OOD", protocol="standard")
+    dadp_bench.submit(result, tmp_path, policies=tmp_path / "mine")
+    status, output, _ = cli("leaderboard", "rerun", "--dir", tmp_path)
+    assert status == 1 and "depends on the other slots" in output
+
+
+def test_a_policy_that_changed_or_takes_too_long_is_refused(cli, runs, tmp_path):
+    from dadp_bench.leaderboard.rerun import rerun_entry
+
+    entry = dadp_bench.submit(runs / "steady0.json", tmp_path, policies=runs / "steady")
+    assert "passed the limit" in rerun_entry(entry, minutes=1e-9).refused
+    onnx_policy(tmp_path / "policies/steady/walker2d-seed-0.onnx", 0.1)
+    status, _, errors = cli("leaderboard", "rerun", "--dir", tmp_path)
+    assert status == 1 and "recorded checksum" in errors
+
+
+def test_policies_come_from_a_pinned_repository_without_a_token(cli, runs, tmp_path, monkeypatch):
+    name = "walker2d-seed-0.onnx"
+    with MockHub() as hub:
+        threading.Thread(target=hub.serve_forever, daemon=True).start()
+        hub.files[name] = (runs / "steady" / name).read_bytes()
+        pinned = hub.commit
+        monkeypatch.setenv("HF_ENDPOINT", hub.url)
+        monkeypatch.setenv("HF_TOKEN", "secret")
+
+        def run(*arguments):
+            command = [*COMMAND, *arguments, "--dir", tmp_path]
+            return subprocess.run(command, capture_output=True, text=True)
+
+        submit = "submit", runs / "steady0.json", "--policies"
+        assert "40 digits" in cli(*submit, "hf://lab/policies@main", "--dir", tmp_path)[2]
+        assert run(*submit, f"hf://lab/policies@{pinned}").returncode == 0
+        assert run("leaderboard", "rerun").returncode == 0
+        hub.files[name] = (runs / "kick" / name).read_bytes()
+        assert "recorded checksum" in run("leaderboard", "rerun").stderr
+        hub.shutdown()
+    downloads = [(path, token) for _, path, token in hub.requests if name in path]
+    assert downloads and all(pinned in path and token is None for path, token in downloads)
+
+
+def test_a_stored_entry_opens_with_its_record_and_its_policy(cli, tmp_path):
+    board = shutil.copytree(FIXTURES / "entry-2", tmp_path / "board")
+    assert row(cli, board, "Sample")["rerun_seeds"] == 1
+    assert cli("leaderboard", "rerun", "--dir", board)[0] == 0

@@ -1,0 +1,54 @@
+"""Means, intervals and the test of a re-run, on scores whose truth is known."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from dadp_bench.leaderboard.claims import judge
+from dadp_bench.leaderboard.statistics import Summary, probability_of_improvement
+
+BODIES = np.linspace(0, 95, 20)[None, :, None]
+
+
+def width(estimate):
+    return estimate.high - estimate.low
+
+
+def test_every_task_weighs_the_same_and_is_never_resampled():
+    summary = Summary.of({"a": np.full((3, 20, 2), 10.0), "b": np.full((3, 5, 9), 90.0)})
+    assert summary.mean == pytest.approx((50, 50, 50))
+
+
+def test_the_interval_covers_both_bodies_and_seeds():
+    by_body = Summary.of({"a": np.tile(BODIES, (3, 1, 2))})
+    assert width(by_body.mean) == pytest.approx(2 * 1.96 * BODIES.std() / 20**0.5, rel=0.1)
+    assert by_body.worst_tenth == 2.5
+    by_seed = Summary.of({"a": np.tile([[[0.0]], [[30]], [[60]], [[1000]]], (1, 20, 2))})
+    assert width(by_seed.mean) > 500 and by_seed.iqm.value == 45
+
+
+def test_differences_are_paired_by_body():
+    one, other = (Summary.of({"a": np.tile(BODIES + lead, (3, 1, 2))}) for lead in (1, 0))
+    assert one.lead_over(other) == pytest.approx((1, 1, 1)) and width(one.mean) > 20
+
+
+samples = st.lists(st.integers(0, 5), min_size=1, max_size=5).map(np.array)
+
+
+@given(st.lists(st.tuples(samples, samples), min_size=1, max_size=3))
+def test_the_probability_of_improvement_is_mann_whitneys(tasks):
+    expected = np.mean([stats.mannwhitneyu(x, y).statistic / (len(x) * len(y)) for x, y in tasks])
+    assert probability_of_improvement(*zip(*tasks, strict=True)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("inflation", "least", "most"), [(0, 0, 1), (4, 95, 100), (-4, 0, 0)])
+def test_honest_claims_hold_and_inflated_ones_do_not(inflation, least, most):
+    rng = np.random.default_rng(0)
+
+    def play():
+        return {task: BODIES + rng.normal(0, 25, (3, 20, 10)) for task in "abcdef"}
+
+    claims = ({task: one + inflation for task, one in play().items()} for _ in range(100))
+    assert least <= sum(judge(claimed, play)[1] is not None for claimed in claims) <= most
