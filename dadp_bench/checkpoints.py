@@ -31,6 +31,8 @@ class Spaces(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
 
 
 class Manifest(BaseModel):
+    """The content of a checkpoint's `checkpoint.json`."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     format: Literal[1, 2] = 2
@@ -94,6 +96,7 @@ def save_checkpoint(
 
 
 def read_manifest(folder: str | Path) -> Manifest:
+    """What a checkpoint says about itself, without reading its weights."""
     path = Path(folder, MANIFEST)
     if not path.is_file():
         raise InputError(

@@ -61,6 +61,7 @@ def register_task(kind: "type[Task] | Task") -> "Task":
 
 
 def register_suite(suite: Suite) -> Suite:
+    """Make a suite known to this process, as an entry point in `dadp_bench.suites` would."""
     if not isinstance(suite, Suite):
         raise InputError(f"A suite is a dadp_bench.Suite, not a {type(suite).__name__}.")
     if _suites.setdefault((suite.name.lower(), suite.version), suite) != suite:

@@ -14,6 +14,8 @@ from dadp_bench.user_files import read_yaml
 
 
 class ExpertTrainer:
+    """Trains a task's specialists with SAC, by its recipe."""
+
     recipe_type: type[Settings] = Recipe
     hints: tuple[int, ...] = ()
     """Columns of the simulator's state that the critics see besides the observation."""

@@ -11,7 +11,7 @@ OPENING_STEPS = 100
 
 
 class Batch(NamedTuple):
-    """Windows of T rows: the history, then the steps from the anchor on."""
+    """`observations`, `actions`, `rewards` and `domains` of B windows, each of T rows."""
 
     observations: Tensor  # (B, T, S), standardised
     actions: Tensor  # (B, T, A)

@@ -18,6 +18,8 @@ Weight = Annotated[float, Field(ge=0)]
 
 
 class Training(Settings):
+    """The length, batch, optimiser and schedule of an `Objective`."""
+
     epochs: Annotated[float, Field(gt=0)] = 1
     """Passes over the windows, if `updates` is not given."""
     updates: Count | None = None

@@ -16,7 +16,10 @@ STATISTICS_ROWS = 500_000
 
 
 class Scaling(NamedTuple):
-    """Rounded to float16 from the start, so that training sees what the checkpoint will hold."""
+    """The statistics that standardise observations.
+
+    They are rounded to float16 from the start, so that training sees what a checkpoint will hold.
+    """
 
     mean: np.ndarray  # (S,) of observations
     scale: np.ndarray  # (S,) of observations

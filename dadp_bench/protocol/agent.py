@@ -39,6 +39,7 @@ class TaskInfo:
 
 
 def task_info(task: str | Task | TaskInfo) -> TaskInfo:
+    """What an agent's factory is told about the task with this name."""
     if isinstance(task, TaskInfo):
         return task
     task = get_task(task)

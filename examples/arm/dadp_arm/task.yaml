@@ -4,6 +4,13 @@ datasets: {expert: 200}
 groups:
   - load: [0.3, 2.4]
   - forearm_length: [0.32, 0.48]
+# From `dadp-bench experts ranges --task Arm`.
+sound:
+  load: [0.01, 20]
+  forearm_length: [0.1, 1]
+  gravity: [0, 300]
+  motor_strength: [0, 10]
+  action_delay: [0, 50]
 columns: [load, forearm_length]
 splits:
   IID:

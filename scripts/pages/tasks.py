@@ -1,4 +1,4 @@
-"""Print docs/reference.md from the suite: python scripts/make_reference.py > docs/reference.md"""
+"""docs/reference.md, from the tasks."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -10,9 +10,9 @@ from dadp_bench.core.registry import env_id
 INTRODUCTION = """\
 # Task reference
 
-Generated from the tasks by `python scripts/make_reference.py`. [Environments](environments.md)
-explains the splits, and [Experts](experts.md) how the references were measured. In rewards, v is
-the forward speed and a the action."""
+This page lists each task's spaces, reward, parameters, bodies and reference returns.
+[Environments](environments.md) explains the splits and the sound ranges, and [Experts](experts.md)
+how the references were measured. In rewards, v is the forward speed and a is the action."""
 
 
 def table(rows: Iterable[Sequence[object]], headers: Sequence[str]) -> str:
@@ -58,5 +58,5 @@ def sections(name: str) -> Iterator[str]:
     yield table(domain_rows(task), ["split", "index", *task.ranges, *references])
 
 
-if __name__ == "__main__":
-    print(INTRODUCTION, *(part for task in TASKS for part in sections(task)), sep="\n\n")
+def page() -> str:
+    return "\n\n".join([INTRODUCTION, *(part for task in TASKS for part in sections(task))])

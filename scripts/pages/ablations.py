@@ -1,12 +1,13 @@
-"""Print Tables 4 and 7 of docs/analysis.md: python scripts/make_ablations.py"""
+"""The paper's ablations, from the files in `results/`."""
 
+import functools
 from pathlib import Path
 
-from dadp_bench.leaderboard.board import Entry
+from dadp_bench.leaderboard.entry import Entry
 from dadp_bench.protocol.result import load_result
 from dadp_bench.text import spread, text_table
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 TASKS = "Walker2d", "HalfCheetah"
 SPLITS = "IID", "OOD"
 
@@ -33,8 +34,14 @@ PAPER_TABLE_7 = {
 DEFAULT_GUIDANCE = "0.1"
 
 
+@functools.cache
 def read_entry(name: str) -> Entry:
-    return Entry.of(load_result(ROOT / f"{name}.json"), name)
+    return Entry.of(load_result(path := ROOT / f"{name}.json"), path)
+
+
+def seed_0(name: str, task: str, measure: str = "return") -> str:
+    samples = (read_entry(name).samples[task, split, measure] for split in SPLITS)
+    return " / ".join(spread([sample[0]], 0 if measure == "return" else 1) for sample in samples)
 
 
 def table_4() -> str:
@@ -53,15 +60,16 @@ def table_7() -> str:
     rows = []
     for scale, papers in PAPER_TABLE_7.items():
         ablation = f"results/table7/guidance-{scale.replace('.', '-')}"
-        entry = read_entry("leaderboard/dadp" if scale == DEFAULT_GUIDANCE else ablation)
+        name = "leaderboard/dadp" if scale == DEFAULT_GUIDANCE else ablation
         row = [scale]
         for task, paper in zip(TASKS, papers, strict=True):
-            seed_0 = (entry.samples[task, split, "return"][0] for split in SPLITS)
-            row += [" / ".join(f"{value:z.0f}" for value in seed_0), paper]
+            row += [seed_0(name, task), paper]
         rows.append(row)
     headers = ["λ", *(header for task in TASKS for header in (task, "The paper's"))]
     return text_table(rows, headers, labels=1, style="pipe")
 
 
-if __name__ == "__main__":
-    print(table_4(), table_7(), sep="\n\n")
+def seed_0_table(label: str, files: dict[str, str], tasks: tuple[str, ...] = TASKS, measure: str = "return") -> str:
+    """A row for each of `files`, by its label."""
+    rows = [[row, *(seed_0(name, task, measure) for task in tasks)] for row, name in files.items()]
+    return text_table(rows, [label, *tasks], labels=1, style="pipe")
