@@ -64,7 +64,7 @@ def main() -> None:
         rates = [
             100 * np.mean([refused(one, *case, rng) for _ in range(trials)]) for one in entries
         ]
-        rows.append([label, *(f"{pick(rates):.1f}%" for pick in (min, np.mean, max))])  # type: ignore[operator]
+        rows.append([label, *(f"{pick(rates):.1f}%" for pick in (min, np.mean, max))])
     headers = ["Entry", "Refused: least", f"Mean of {len(entries)} agents", "Most"]
     print(text_table(rows, headers, labels=1, style="pipe"))
 

@@ -69,7 +69,9 @@ def table_7() -> str:
     return text_table(rows, headers, labels=1, style="pipe")
 
 
-def seed_0_table(label: str, files: dict[str, str], tasks: tuple[str, ...] = TASKS, measure: str = "return") -> str:
+def seed_0_table(
+    label: str, files: dict[str, str], tasks: tuple[str, ...] = TASKS, measure: str = "return"
+) -> str:
     """A row for each of `files`, by its label."""
     rows = [[row, *(seed_0(name, task, measure) for task in tasks)] for row, name in files.items()]
     return text_table(rows, [label, *tasks], labels=1, style="pipe")

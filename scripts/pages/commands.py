@@ -29,7 +29,9 @@ def _sections(group: App, path: str) -> Iterator[str]:
         names, default = ", ".join(f"`{name}`" for name in one.names), one.field_info.default
         fixed = default not in (None, one.field_info.empty) and default is not False
         note = " (required)" if one.required else f" (default `{default}`)" if fixed else ""
-        lines.append(f"- {names}{note}: {' '.join((one.parameter.help or '').split())}".removesuffix(": "))
+        lines.append(
+            f"- {names}{note}: {' '.join((one.parameter.help or '').split())}".removesuffix(": ")
+        )
     yield "\n".join(lines)
 
 

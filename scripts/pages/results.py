@@ -7,9 +7,9 @@ import jinja2
 import yaml
 
 from dadp_bench import TASKS, load_result
+from dadp_bench.leaderboard.board import make_tables
 from dadp_bench.leaderboard.entry import Entry, load_entries
 from dadp_bench.leaderboard.formats import rank_text
-from dadp_bench.leaderboard.board import make_tables
 from dadp_bench.leaderboard.site import FOLDER
 from dadp_bench.leaderboard.statistics import Summary
 from dadp_bench.protocol.scoring import by_split, tally
@@ -30,7 +30,9 @@ def summary(entry: Entry, split: str) -> Summary:
 def entries() -> dict[str, Entry]:
     """Our own, best first."""
     found = load_entries(ablations.ROOT / "leaderboard")
-    ours = [one for one in found if one.details.policies and one.details.policies.source == "shipped"]
+    ours = [
+        one for one in found if one.details.policies and one.details.policies.source == "shipped"
+    ]
     return {one.agent: one for one in sorted(ours, key=lambda one: -summary(one, "OOD").mean.value)}
 
 
@@ -42,7 +44,9 @@ def headline() -> str:
     rows = []
     for agent, entry in entries().items():
         ood, iid = summary(entry, "OOD"), summary(entry, "IID")
-        trained = entry.trained_on + ", told the body" * (not entry.control and entry.track.information == "privileged")
+        trained = entry.trained_on + ", told the body" * (
+            not entry.control and entry.track.information == "privileged"
+        )
         name = f"*{agent}*" if entry.control else f"`{agent}`"
         cells = (f"{value:z.0f}" for value in ood.tasks.values())
         rows.append([name, trained, ood.mean.text(), *cells, f"{iid.mean.value:z.1f}"])
@@ -58,8 +62,13 @@ def scores(view: str) -> str:
             samples = (own.sample(row.entry, task) for task in TASKS)
             cells = [spread([] if one is None else one.tolist(), 1) for one in samples]
             rank = rank_text(row) if own is tables[0] else "-"
-            more = [f"{row.summary.iqm.value:z.1f}", f"{row.summary.worst_tenth:z.1f}"] * (view != "mastery")
-            rows[row.entry.agent] = -row.summary.mean.value, [rank, f"`{row.entry.agent}`", row.summary.mean.text(), *more, *cells]
+            more = [f"{row.summary.iqm.value:z.1f}", f"{row.summary.worst_tenth:z.1f}"] * (
+                view != "mastery"
+            )
+            rows[row.entry.agent] = (
+                -row.summary.mean.value,
+                [rank, f"`{row.entry.agent}`", row.summary.mean.text(), *more, *cells],
+            )
     headers = ["Rank", "Agent", "Mean", *["IQM", "Worst tenth"] * (view != "mastery"), *TASKS]
     return table([cells for _, cells in sorted(rows.values())], headers, 2)
 
@@ -68,7 +77,10 @@ def leads_over_fixed() -> str:
     rows = []
     for agent, entry in entries().items():
         if agent not in ("fixed", "random"):
-            ours, fixed = ([summary(one, split) for split in ("OOD", "IID")] for one in (entry, entries()["fixed"]))
+            ours, fixed = (
+                [summary(one, split) for split in ("OOD", "IID")]
+                for one in (entry, entries()["fixed"])
+            )
             ood, iid = map(Summary.lead_over, ours, fixed)
             tasks = (ours[0].lead_over(fixed[0], task) for task in TASKS)
             cells = [f"{gap.value:+z.0f}" + "\\*" * gap.excludes_zero for gap in tasks]
@@ -78,7 +90,10 @@ def leads_over_fixed() -> str:
 
 
 def runs() -> str:
-    rows = [[f"`{agent}`", one.trained_on, one.details.compute, one.rerun_text("OOD")] for agent, one in entries().items()]
+    rows = [
+        [f"`{agent}`", one.trained_on, one.details.compute, one.rerun_text("OOD")]
+        for agent, one in entries().items()
+    ]
     return table(rows, ["Agent", "Trained on", "Compute per task and seed", "Re-run on `OOD`"], 4)
 
 
@@ -86,16 +101,25 @@ def beside_the_papers() -> str:
     paper, ours = yaml.safe_load((FOLDER / "paper_table.yaml").read_text(encoding="utf-8")), {}
     for agent in PAPER_AGENTS:
         episodes = load_result(entries()[agent.lower()].path).episodes
-        kept = by_split(row for row in episodes if row.split != "OOD" or row.domain < PAPER_OOD_BODIES)
+        kept = by_split(
+            row for row in episodes if row.split != "OOD" or row.domain < PAPER_OOD_BODIES
+        )
         ours[agent] = {key: tally(own).mean_return for key, own in kept.items()}
     rows = []
     for line in sorted(paper["rows"], key=lambda line: TASKS.index(line[0])):
         key, theirs = (line[0], line[1]), dict(zip(paper["columns"], line, strict=True))
-        rows.append([*key, *(f"{own[key]:z.0f} / {theirs[agent].split()[0]}" for agent, own in ours.items())])
+        rows.append(
+            [
+                *key,
+                *(f"{own[key]:z.0f} / {theirs[agent].split()[0]}" for agent, own in ours.items()),
+            ]
+        )
     return table(rows, ["Task", "Split", *ours], 2)
 
 
 def page() -> str:
     text = Path(__file__).with_name("results.md.j2").read_text(encoding="utf-8")
     tables = {one.__name__: one for one in (scores, leads_over_fixed, runs, beside_the_papers)}
-    return jinja2.Template(text, undefined=jinja2.StrictUndefined).render(tables, ablations=ablations)
+    return jinja2.Template(text, undefined=jinja2.StrictUndefined).render(
+        tables, ablations=ablations
+    )

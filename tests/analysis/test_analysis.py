@@ -75,7 +75,15 @@ def test_a_users_own_encoder_is_probed(cli, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     flags = "--task", "relocate", "--agent", "own_encoder:Mean", "--episodes", "2"
     assert cli("analyze", "probe", *flags, "--out", tmp_path / "probe.json")[0] == 0
-    assert json.loads((tmp_path / "probe.json").read_text())["accuracy"] == 50
+    found, released = (
+        json.loads(path.read_text())
+        for path in (tmp_path / "probe.json", FIXTURES / "probe-1.json")
+    )
+    assert (
+        found["accuracy"] == 50
+        and found["format"] == released["format"]
+        and [*found] == [*released]
+    )
 
 
 @pytest.mark.parametrize("command", ["tsne", "adaptation", "denoising"])

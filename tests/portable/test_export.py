@@ -62,8 +62,8 @@ def test_a_users_policy_is_scored_and_exported(make, tmp_path):
 def test_a_file_is_scored_without_torch(tmp_path):
     dadp_bench.export("bc", "Hopper", tmp_path)
     arguments = ["eval", "--agent", str(tmp_path / "hopper-seed-0.onnx"), "--split", "Val"]
-    code = f"import sys; from dadp_bench.cli.main import main; main({arguments}); print('torch' in sys.modules)"
-    output = python(code)
+    code = f"import sys; from dadp_bench.cli.main import main; main({arguments})"
+    output = python(f"{code}; print('torch' in sys.modules)")
     assert "bc (zero-shot)" in output and output.endswith("False\n")
 
 
