@@ -119,7 +119,8 @@ def test_commands_parse_and_links_lead_somewhere(page):
     for file, anchor in re.findall(
         r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
     ):
-        assert (target := page.parent / file if file else page).exists()
+        target = page.parent / file if file else page
+        assert target.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
             assert anchor in [

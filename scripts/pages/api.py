@@ -13,7 +13,8 @@ INTRODUCTION = """\
 # Python reference
 
 These are the public names of `dadp_bench` and `dadp_bench.kit`. Anything else may change in any
-release. `TASKS` and `SCORED_TASKS` both name the paper's six tasks, and `SPLITS` names their splits."""
+release. `TASKS` and `SCORED_TASKS` both name the paper's six tasks, and `SPLITS` names their
+splits."""
 
 
 def _call(name: str, value: Any) -> str:

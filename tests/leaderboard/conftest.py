@@ -16,15 +16,16 @@ from support import HOSTILE, evaluate, onnx_policy
 def one_task(monkeypatch):
     """Ranks as if Walker2d were the whole suite: `standard` runs of every task take too long."""
     monkeypatch.setitem(registry._suites, ("bodies", "v0"), replace(BODIES, tasks=("Walker2d",)))
+    monkeypatch.setattr("dadp_bench.leaderboard.entry.CONTROLS", ())  # They have six tasks.
 
 
 @pytest.fixture(scope="session")
 def runs(tmp_path_factory):
     """Three seeds each of four agents, with a folder of each one's policies, and a quick run."""
     folder = tmp_path_factory.mktemp("runs")
-    for name, action in {"steady": 0.7, "kick": -1, "jab": -0.98, "poke": -0.965}.items():
+    for name, action in {"steady": -0.6, "kick": -1, "jab": -0.9, "poke": -0.8}.items():
         for seed in range(3):
-            onnx_policy(folder / name / f"walker2d-seed-{seed}.onnx", action + seed / 10)
+            onnx_policy(folder / name / f"walker2d-seed-{seed}.onnx", action + seed / 40)
         result = dadp_bench.score(folder / name, protocol="standard")
         for run in result.runs:
             part_of(result, run).save(folder / f"{name}{run.train_seed}.json")

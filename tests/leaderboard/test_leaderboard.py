@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from dadp_bench.core.suite import BODIES
 from dadp_bench.leaderboard.folder import file_stem
-from support import HOSTILE, ROOT, evaluate
+from support import HOSTILE, ROOT, Constant, evaluate
 
 
 def show(cli, board, form):
@@ -48,7 +48,7 @@ def test_an_entry_with_a_task_missing_is_listed_unranked(cli, board):
 
 
 def test_an_entry_with_a_split_missing_is_listed_unranked(cli, tmp_path, one_task):
-    evaluate("random", splits="OOD", protocol="standard").save(tmp_path / "run.json")
+    evaluate(Constant(-1), splits="OOD", protocol="standard").save(tmp_path / "run.json")
     assert (
         "unranked (no IID" in cli("submit", tmp_path / "run.json", "--dir", tmp_path / "board")[1]
     )

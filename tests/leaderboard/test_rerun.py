@@ -80,7 +80,7 @@ def test_an_entry_cannot_say_that_it_was_re_run(cli, runs, tmp_path):
 def test_a_copied_policy_is_refused_even_with_another_checksum(cli, board, tmp_path):
     copy = shutil.copytree(board, tmp_path / "board")
     for seed in range(3):
-        onnx_policy(tmp_path / f"mine/walker2d-seed-{seed}.onnx", 0.7001 + seed / 10)
+        onnx_policy(tmp_path / f"mine/walker2d-seed-{seed}.onnx", -0.6001 + seed / 40)
     result = dadp_bench.score(tmp_path / "mine", protocol="standard")
     dadp_bench.submit(result, copy, policies=tmp_path / "mine")
     status, output, _ = cli("leaderboard", "rerun", "mine", "--dir", copy)
@@ -113,7 +113,7 @@ def test_a_policy_that_reads_other_slots_is_refused(cli, tmp_path):
         helper.make_node("Sin", ["largest"], ["shared"]),
         helper.make_node("Add", ["constant", "shared"], ["action"]),
     ]
-    onnx_policy(tmp_path / "mine/walker2d-seed-0.onnx", 1, nodes)
+    onnx_policy(tmp_path / "mine/walker2d-seed-0.onnx", -2, nodes)
     result = dadp_bench.score(tmp_path / "mine", splits="OOD", protocol="standard")
     dadp_bench.submit(result, tmp_path, policies=tmp_path / "mine")
     status, output, _ = cli("leaderboard", "rerun", "--dir", tmp_path)

@@ -38,7 +38,7 @@ def test_it_sorts_and_users_words_stay_text(cli, board, tmp_path, one_task):
             table.get_by_role("button", name="Mean").press("Enter")
             cells = table.locator("tbody td:nth-child(3)")
             values = cells.evaluate_all("cells => cells.map(c => +c.dataset.value)")
-            assert len(values) == 3 + 4 and values == sorted(values, reverse=descending)
+            assert len(values) == 3 and values == sorted(values, reverse=descending)
         table.get_by_role("link", name=HOSTILE, exact=True).click()
         playwright.expect(page.locator(".entry[open] .heat button")).to_have_count(25 + 15)
         assert page.locator(".entry[open] a").last.get_attribute("href").endswith("'\"<i>")
