@@ -82,7 +82,7 @@ def titled_table(
         lines = [
             r"\begin{table*}",
             rf"\caption{{{latex_text(' '.join([f'{title}.', *notes]))}}}",
-            r"\centering",
+            r"\smallskip\centering",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{'l' * labels}{'r' * (len(headers) - labels)}}}",
             *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),

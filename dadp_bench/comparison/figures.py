@@ -14,6 +14,7 @@ from dadp_bench.plots import save_plot
 if TYPE_CHECKING:
     from dadp_bench.comparison.compare import Comparison
 
+COLOURS = "C0", "C1", "C2", "C3", "C4", "C5", "C6", "C8", "C9"  # C7 is the controls' grey.
 CONTROL_LINES = ":", "--", "-.", (0, (5, 1, 1, 1, 1, 1))
 
 
@@ -28,7 +29,7 @@ def draw(comparison: "Comparison", path: str | Path | None, kind: str) -> Figure
                 {"color": "0.45", "linestyle": CONTROL_LINES[controls % 4], "linewidth": 1}
             )
         else:
-            styles.append({"color": f"C{place % 10}", "linewidth": 1.8})
+            styles.append({"color": COLOURS[place % len(COLOURS)], "linewidth": 1.8})
         controls += line.entry.control
     with matplotlib.rc_context({"text.parse_math": False, "pdf.fonttype": 42}):
         size = 5.5 * len(chosen), max(3.2, 1.2 + 0.27 * len(styles))
@@ -54,6 +55,7 @@ def _intervals(axes: Axes, comparison: "Comparison", styles: list[Any]) -> None:
         axes.vlines(value, place - 0.3, place + 0.3, style["color"], linewidth=2)
     axes.set_yticks(range(len(styles)), _labels(comparison))
     axes.use_sticky_edges = False
+    axes.margins(x=0.04)
     axes.invert_yaxis()
     axes.grid(axis="x", alpha=0.3)
     axes.set_xlabel(f"Mean {comparison.split} score over tasks, with its 95% interval")

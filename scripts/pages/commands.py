@@ -23,7 +23,9 @@ def _sections(group: App, path: str) -> Iterator[str]:
     yield f"## {path}"
     yield (inspect.getdoc(group.default_command) or "").partition("Args:")[0].strip()
     lines = []
-    for one in group.assemble_argument_collection(parse_docstring=True):
+    for one in group.assemble_argument_collection(
+        default_parameter=app.default_parameter, parse_docstring=True
+    ):
         if one.children:
             continue
         names, default = ", ".join(f"`{name}`" for name in one.names), one.field_info.default
