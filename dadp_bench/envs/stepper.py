@@ -70,7 +70,10 @@ class Stepper:
         if self._eventful and self._queue.size:
             actions = self._delayed(actions, slice(None) if slots is None else slots)
         outcome = self.simulator.advance(actions, self._body, slots)
-        self.steps += 1 if running is None else running
+        if self._shape:
+            self.steps += 1 if running is None else running
+        else:
+            self.steps[0] += 1  # Cheaper than an operation on the whole array.
         if self._eventful or self.just_changed:
             self.just_changed = np.flatnonzero(self.steps >= self._next_change).tolist()
             for slot in self.just_changed:
@@ -157,6 +160,10 @@ def _checked(actions: Any, shape: tuple[int, ...]) -> np.ndarray:
     array = np.array(actions, np.float64)
     if array.shape != shape:
         raise InputError(f"Actions must have shape {shape}, not {array.shape}.")
+    if array.ndim == 1:  # For one action, Python's own arithmetic is faster than NumPy's.
+        values = array.tolist()
+        if min(values) >= -1 and max(values) <= 1 and math.isfinite(sum(values)):
+            return array
     if not math.isfinite(np.add.reduce(array, axis=None)):
         raise InputError("Actions must be finite, but one is NaN or infinite.")
     return np.minimum(np.maximum(array, -1.0, out=array), 1.0, out=array)

@@ -102,7 +102,7 @@ class Method(Generic[ConfigT, ModelT]):
                 f"The weights in {folder} do not fit its settings. Restore its checkpoint.json."
             ) from None
         settings = manifest.describe() | {"reads_parameters": self.reads_parameters(config)}
-        return model.to(checked_device(device)).eval(), settings
+        return model.to(checked_device(device)).eval().requires_grad_(False), settings
 
 
 def _one_length(overrides: Any) -> Any:

@@ -186,12 +186,16 @@ def _with_tensors(module: Any) -> Callable[..., Any]:
     parts = list(module.modules())
     device = next((one.device for one in (*module.parameters(), *module.buffers())), "cpu")
 
+    # Inference mode is faster, but a tensor that a module keeps from it could never be trained on.
+    frozen = not any(one.requires_grad for one in module.parameters())
+    without_gradients = torch.inference_mode if frozen else torch.no_grad
+
     def call(*arrays: np.ndarray) -> Any:
         training = [part for part in parts if part.training]
         try:
             for part in training:
                 part.training = False
-            with torch.no_grad():
+            with without_gradients():
                 answer = module(*(torch.from_numpy(array).to(device) for array in arrays))
         finally:
             for part in training:

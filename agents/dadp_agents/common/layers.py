@@ -14,7 +14,7 @@ def mlp(*sizes: int, activation: type[nn.Module] = nn.ReLU) -> nn.Sequential:
 
 
 class TransitionPool(nn.Module):
-    """A summary of consecutive rows that ignores their order: the mean of a code a transition.
+    """Encodes each transition of consecutive rows, and averages the codes.
 
     How the body answers an action survives the mean. Which action came last does not, so a policy
     on top cannot learn to copy it.
