@@ -22,9 +22,15 @@ app = App(
 )
 app.command(agents.evaluate, name="eval")
 app.command(listing.list_everything, name="list")
-for command in (agents.check, agents.export, agents.train, agents.sweep):
-    app.command(command)
-for command in (leaderboard.compare, leaderboard.submit, speed.speed):
+for command in (
+    agents.check,
+    agents.export,
+    agents.train,
+    agents.sweep,
+    leaderboard.compare,
+    leaderboard.submit,
+    speed.speed,
+):
     app.command(command)
 for group in (experts.app, datasets.app, leaderboard.app, analyze.app):
     app.command(group)

@@ -130,7 +130,7 @@ def _onnx_model(policy: Policy, inputs: tuple[np.ndarray, ...], name: str) -> An
     finally:
         logging.disable(logging.NOTSET)
     assert program is not None
-    model = program.model_proto
+    model: Any = program.model_proto
     graph = model.graph
     for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info):
         del part.metadata_props[:]  # They hold stack traces, with the paths of this machine.
