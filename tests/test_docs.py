@@ -7,6 +7,7 @@ import subprocess
 import sys
 import sysconfig
 import textwrap
+import types
 
 import numpy as np
 import pytest
@@ -25,8 +26,9 @@ def blocks(page, languages):
 
 
 def executed(code):
-    exec(code, names := {"__name__": "example"})
-    return names
+    sys.modules["example"] = module = types.ModuleType("example")
+    exec(code, vars(module))
+    return vars(module)
 
 
 def shell(script, folder, **variables):

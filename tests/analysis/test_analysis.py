@@ -112,7 +112,7 @@ def test_gaits_become_a_strip_or_a_video(cli, tmp_path):
     ("command", "cause"),
     [
         ("probe --task Walker2d --agent bc", "has no method encode"),
-        ("tsne --task Relocate --out plot.txt", "End --out with .png"),
+        ("tsne --task Relocate --out plot.txt", "End plot.txt with .png"),
         ("tsne --task Walker2d --agent diffusion --out plot.png", "same answer"),
         ("probe --task Relocate --episodes 101", "2 to 100"),
         ("adaptation --task Relocate --domain 2 --out plot.png", "from 0 to 1"),

@@ -153,7 +153,7 @@ def test_domain_files_as_people_save_them(tmp_path, content):
         (b"[" * 10_000, "nests deeper"),
         (b"#" * (2**20 + 1), "larger than"),
     ],
-    ids=range(18),
+    ids=range(17),
 )
 def test_ambiguous_or_broken_domain_files_name_the_cause(tmp_path, content, cause):
     (tmp_path / "bodies.yaml").write_bytes(content)

@@ -95,11 +95,11 @@ def test_validating_and_tensorboard_leave_a_reference_agent_as_it_is(cli, checkp
 
 def test_the_gru_example_goes_from_data_to_an_entry_that_holds(cli, mini, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    study = kit.Study("gru", EXAMPLE["Gru"], "runs", "Walker2d", seeds=[1], dataset="mini")
+    study = kit.Study("gru", EXAMPLE["Gru"], "runs", "Walker2d", seeds=[0], dataset="mini")
     with pytest.raises(InputError, match="not trained yet"):
         study.agent("Walker2d")
     EXAMPLE["main"](study, updates=200)
-    losses = np.genfromtxt("runs/walker2d/seed-1/policy.csv", delimiter=",", names=True)["loss"]
+    losses = np.genfromtxt("runs/walker2d/seed-0/policy.csv", delimiter=",", names=True)["loss"]
     assert losses[1] < losses[0] and list(study) == []
     assert dadp_bench.check(study.agent("Walker2d"), "Walker2d") == []
     assert cli("leaderboard", "rerun", "gru")[0] == 0
