@@ -82,7 +82,7 @@ def test_a_users_own_checkpoints_are_numbered_as_seeds(cli, own_agent, tmp_path)
         ("datasets build mine/walker2d/a-v0 --noise nan", "--noise"),
         ("datasets verify dadp/walker2d/noisy-v0", "datasets build"),
         ("eval --agent own_agent:balls_only --task Ant", "only lifts balls"),
-        ("leaderboard show", "--dir"),
+        ("leaderboard show --dir nowhere", "--dir"),
         ("eval --agent random --out own_agent.py", "would be lost"),
         ("eval --agent random --seed -1", "--seed"),
         ("eval --agent random --suite bodys", "Did you mean 'bodies'"),
@@ -109,7 +109,7 @@ def test_list_names_environments_parameters_and_agents(cli):
     output = cli("list")[1]
     assert "DADP-Walker2d-Extrap-v0" in output and "knee_height" in output
     agents, trainable = (set(line.split(": ")[1].split(", ")) for line in output.splitlines()[-2:])
-    assert "dadp" in trainable and agents - trainable == {"expert", "random"}
+    assert "dadp" in trainable and agents - trainable == {"expert", "fixed", "nearest", "random"}
 
 
 def test_help_loads_nothing_heavy():

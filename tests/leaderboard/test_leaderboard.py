@@ -60,9 +60,7 @@ def test_names_stay_text_in_every_format(cli, board):
     assert f"'{HOSTILE}" in [
         row["name"] for row in csv.DictReader(io.StringIO(show(cli, board, "csv")))
     ]
-    assert r"=\<img src=x onerror=alert(1)\>\|\[a\](b) \\input\{x\}" in show(
-        cli, board, "markdown"
-    )
+    assert r"=\<img src=x onerror=alert(1)\>\|\[a\](b) \\input\{x\}" in show(cli, board, "markdown")
     latex = show(cli, board, "latex")
     assert r"\textbackslash{}input\{x\} 5\%" in latex and r"\input" not in latex
 
