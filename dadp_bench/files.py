@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import os
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -101,6 +102,11 @@ def check_replaceable(path: Path | None, key: str) -> None:
             raise InputError(
                 f"{path} holds something else, which would be lost. Choose another --out."
             )
+
+
+def copy_file(source: Path, target: Path) -> None:
+    with atomic_path(target) as temporary:
+        shutil.copyfile(source, temporary)
 
 
 def write_text(path: str | Path, text: str) -> None:

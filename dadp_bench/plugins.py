@@ -11,7 +11,7 @@ from typing import Any
 
 from dadp_bench.core.task import Task
 from dadp_bench.errors import InputError, choose
-from dadp_bench.portable.file import PolicyFile, is_policy_file
+from dadp_bench.portable.file import PolicyFile, check_given_alone, is_policy_file
 from dadp_bench.protocol.agent import Agent, TaskInfo, task_info
 from dadp_bench.protocol.policy import as_agent
 
@@ -82,8 +82,7 @@ def call_factory(
     """Whatever the factory returns, which for `analyze` may be an encoder that cannot act."""
     name = agent_name(name)
     if is_policy_file(name):
-        if checkpoint or (device or "cpu").lower() != "cpu":
-            raise InputError(f"{name} holds its weights, and runs on the CPU. Give it alone.")
+        check_given_alone(name, checkpoint, device)
         return PolicyFile(name).agent(task_info(task))
     factory = _import_factory(name) if ":" in name else _load(AGENTS, name)
     given = {"checkpoint": checkpoint and Path(checkpoint), "device": device}

@@ -1,18 +1,13 @@
 """The settings of one stage of training."""
 
 import math
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from dadp_bench.settings import Count, Settings
+from dadp_bench.settings import Count, Settings, lower_case
 
-
-def _lower_case(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-AnyCase = BeforeValidator(_lower_case)
+AnyCase = BeforeValidator(lower_case)
 Share = Annotated[float, Field(ge=0, lt=1)]
 Weight = Annotated[float, Field(ge=0)]
 

@@ -1,13 +1,12 @@
 """The policy files of an entry: attaching them at submission, and fetching them for a re-run."""
 
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from dadp_bench.errors import InputError, VerificationError
-from dadp_bench.files import atomic_path
+from dadp_bench.files import copy_file
 from dadp_bench.plugins import is_ours
 from dadp_bench.portable.file import MAX_POLICY_BYTES, PolicyFile, is_policy_file, policy_name
 from dadp_bench.protocol.agent import information_of, task_info
@@ -46,8 +45,7 @@ def attach(
 
 def copy_into(board: Path, folder: PolicyFolder, files: Iterable[Path]) -> None:
     for path in files:
-        with atomic_path(board / folder.path / path.name.lower()) as temporary:
-            shutil.copyfile(path, temporary)
+        copy_file(path, board / folder.path / path.name.lower())
 
 
 def fetch(

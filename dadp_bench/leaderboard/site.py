@@ -1,6 +1,5 @@
 """The leaderboard as a page that needs no network, with its entries and tables beside it."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import yaml
 
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.suite import BODIES
-from dadp_bench.files import atomic_path, write_text
+from dadp_bench.files import copy_file, write_text
 from dadp_bench.leaderboard import formats
 from dadp_bench.leaderboard.board import Table, View, make_tables
 from dadp_bench.leaderboard.entry import Entry
@@ -55,18 +54,13 @@ def build_site(entries: Sequence[Entry], out: Path) -> Path:
         spread=spread,
     )
     for entry, file in files.items():
-        _copy(entry.path, out / file)
+        copy_file(entry.path, out / file)
         if entry.rerun:
-            _copy(record_path(entry.path), record_path(out / file))
+            copy_file(record_path(entry.path), record_path(out / file))
     for name, suffix in EXPORTS.items():
         write_text(out / f"tables/leaderboard.{suffix}", formats.FORMATS[name](tables) + "\n")
     write_text(out / "index.html", page)
     return out / "index.html"
-
-
-def _copy(source: Path, target: Path) -> None:
-    with atomic_path(target) as temporary:
-        shutil.copyfile(source, temporary)
 
 
 def _axis(table: Table) -> tuple[float, float]:

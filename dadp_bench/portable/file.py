@@ -45,6 +45,11 @@ def is_policy_file(typed: str | Path) -> bool:
     return str(typed).lower().endswith(".onnx")
 
 
+def check_given_alone(typed: str, checkpoint: object, device: str | None) -> None:
+    if checkpoint or (device or "cpu").lower() != "cpu":
+        raise InputError(f"{typed} holds its weights, and runs on the CPU. Give it alone.")
+
+
 class PolicyFile:
     """Called as a policy's step. Its process starts when needed, and ends with `close`."""
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dadp_bench.core.registry import get_task
 from dadp_bench.errors import InputError, UnsupportedTaskError
 from dadp_bench.plugins import AGENTS, agent_name, make_agent, registered
-from dadp_bench.portable.file import PolicyFile, is_policy_file
+from dadp_bench.portable.file import PolicyFile, check_given_alone, is_policy_file
 from dadp_bench.protocol.agent import Agent, task_info
 from dadp_bench.runs.pairing import pair
 
@@ -33,8 +33,7 @@ def players(
     agent = str(agent) if isinstance(agent, Path) else agent
     is_folder = isinstance(agent, str) and agent.lower() not in registered(AGENTS)
     if (is_folder and Path(agent).is_dir()) or is_policy_file(agent):
-        if checkpoints or (device or "cpu").lower() != "cpu":
-            raise InputError(f"{agent} holds its weights, and runs on the CPU. Give it alone.")
+        check_given_alone(agent, checkpoints, device)
         return _from_files(Path(agent), tasks if named else None, train_seed)
     name, made = agent_name(agent), []
     given = [checkpoints] if isinstance(checkpoints, str | Path) else checkpoints
