@@ -78,7 +78,7 @@ def sensitivity(result: Result, task: Task) -> Figure:
     """Each body's normalised score against each parameter, with the training range shaded."""
     scores: dict[str, dict[int, list[float]]] = {}
     for row in result.episodes:
-        if row.task == task.name and row.split in task.scored_splits:
+        if row.task == task.name and row.split in task.scored_splits and not row.switch_steps:
             scores.setdefault(row.split, {}).setdefault(row.domain, []).append(
                 domain_normalized(row)
             )

@@ -25,7 +25,7 @@ def make_camera(task: Task) -> DomainEnv:
     return camera
 
 
-def _film(camera: DomainEnv, episodes: Sequence[Episode], steps: np.ndarray) -> np.ndarray:
+def film(camera: DomainEnv, episodes: Sequence[Episode], steps: np.ndarray) -> np.ndarray:
     """(episodes, steps, SIZE, SIZE, 3). A fallen body holds its last pose, dimmed."""
     frames = np.empty((len(episodes), len(steps), SIZE, SIZE, 3), np.uint8)
     with progress_bar(len(episodes) * len(steps), "drawing", "frame") as bar:
@@ -39,6 +39,14 @@ def _film(camera: DomainEnv, episodes: Sequence[Episode], steps: np.ndarray) -> 
     return frames
 
 
+def save_gif(pictures: Sequence[Image.Image], seconds_each: float, path: Path) -> None:
+    first, *rest = pictures
+    with atomic_path(path) as temporary:
+        first.save(
+            temporary, save_all=True, append_images=rest, duration=1000 * seconds_each, loop=0
+        )
+
+
 def save_gaits(camera: DomainEnv, episodes: Sequence[Episode], path: Path) -> None:
     """A GIF has the bodies side by side, in real time. A strip has a row a body."""
     if path.suffix.lower() == ".gif":
@@ -46,14 +54,12 @@ def save_gaits(camera: DomainEnv, episodes: Sequence[Episode], path: Path) -> No
             max(1, round(FRAME_SECONDS / camera.dt)),
             max(len(e.states) for e in episodes),
         )
-        film = _film(camera, episodes, np.arange(0, longest, stride)[:VIDEO_FRAMES])
-        first, *rest = (Image.fromarray(np.hstack(list(moment))) for moment in film.swapaxes(0, 1))
-        duration = 1000 * stride * camera.dt
-        with atomic_path(path) as temporary:
-            first.save(temporary, save_all=True, append_images=rest, duration=duration, loop=0)
+        frames = film(camera, episodes, np.arange(0, longest, stride)[:VIDEO_FRAMES])
+        pictures = [Image.fromarray(np.hstack(list(moment))) for moment in frames.swapaxes(0, 1)]
+        save_gif(pictures, stride * camera.dt, path)
         return
     start, seconds = camera.task.film
     steps = start + np.linspace(0, seconds / camera.dt, STRIP_FRAMES).round().astype(int)
-    strip = np.vstack([np.hstack(list(row)) for row in _film(camera, episodes, steps)])
+    strip = np.vstack([np.hstack(list(row)) for row in film(camera, episodes, steps)])
     with atomic_path(path) as temporary:
         Image.fromarray(strip).save(temporary)

@@ -17,12 +17,15 @@ from dadp_bench.analysis.contexts import (
 )
 from dadp_bench.analysis.gaits import make_camera, save_gaits
 from dadp_bench.analysis.probe import Probe, probe
+from dadp_bench.analysis.switch import reward_plot, save_film
 from dadp_bench.core.bodies import resolve
 from dadp_bench.core.domain import Domain
 from dadp_bench.core.registry import get_task
 from dadp_bench.errors import InputError
 from dadp_bench.files import write_text
+from dadp_bench.plots import save_plot
 from dadp_bench.plugins import call_factory
+from dadp_bench.protocol.episodes import Episode
 
 MAX_EPISODES = 100
 PROBED, PLOTTED = 20_000, 1000
@@ -73,6 +76,32 @@ class Study:
         with make_camera(self.task) as camera:
             save_gaits(camera, play(self._agent, bodies, 1, self._seed, self._threads), out)
         return bodies
+
+    def switch(
+        self, beside: Sequence[str], indices: Sequence[int] | None, episodes: int, out: Path
+    ) -> None:
+        """A film of the first of the bodies if `out` is a GIF, or else a plot over all of them."""
+        split = next((one for one in self.task.splits.values() if one.switches), None)
+        if split is None:
+            raise InputError(f"{self.task.name} has no split that switches. Try Walker2dRewired.")
+        if not 1 <= episodes <= MAX_EPISODES:
+            raise InputError(f"--episodes must be from 1 to {MAX_EPISODES}.")
+        bodies = self._bodies(split.name, indices or range(len(split.domains)))
+        others = {name: make_policy(name, self.task) for name in beside}
+        if self._name in others:
+            raise InputError(f"{self._name} is given twice. Leave it out of --beside.")
+
+        def played(domains: Sequence[Domain], count: int) -> dict[str, list[Episode]]:
+            agents = ({self._name: self._agent} | others).items()
+            return {
+                name: play(one, domains, count, self._seed, self._threads) for name, one in agents
+            }
+
+        if out.suffix.lower() != ".gif":
+            save_plot(reward_plot(played(bodies, episodes)), out)
+            return
+        with make_camera(self.task) as camera:
+            save_film(camera, {name: one[0] for name, one in played(bodies[:1], 1).items()}, out)
 
     def _contexts(self, policy: str, episodes: int, length: int, total: int) -> Contexts:
         if not 2 <= episodes <= MAX_EPISODES:

@@ -29,7 +29,7 @@ def evaluate(
 
     Args:
         agent: A name from `dadp-bench list`, module:factory, an .onnx file, or a folder of those.
-        split: Any of IID, Val, OOD and Extrap. By default, IID and OOD.
+        split: Such as IID, Val, OOD, Extrap or Switch. By default, the suite's ranked ones.
         protocol: quick, standard or paper.
         seed: Fixes the start states. A leaderboard entry needs 0.
         checkpoint: One per task and training seed: DIR, TASK=DIR, or a path with {task} in it.
@@ -137,7 +137,7 @@ def train(
         agent: A trainable agent from `dadp-bench list`.
         out: The folder for the checkpoint and curves.
         task: By default, the one that --dataset was recorded on. Your own data needs none.
-        dataset: A Minari id. By default, the task's expert dataset.
+        dataset: A Minari id. By default, the task's main dataset.
         domains: The indices of the dataset's bodies to train on. By default, all.
         preset: compact or paper.
         seed: The training seed.

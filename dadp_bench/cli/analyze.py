@@ -115,6 +115,26 @@ def gaits(
 
 
 @app.command
+def switch(
+    *,
+    subject: Subject,
+    out: Path,
+    beside: list[str] | None = None,
+    domain: list[int] | None = None,
+    episodes: Episodes = 2,
+    threads: Threads = None,
+) -> None:
+    """Plot the reward around a switch of body, or film one switch (.gif).
+
+    Args:
+        beside: Other agents to show, with their shipped weights.
+        domain: Of the split Switch. By default, a plot has all and a film the first.
+    """
+    subject.study(threads, out, *SUFFIXES, ".gif").switch(beside or (), domain, episodes, out)
+    print(f"Wrote {out}.")
+
+
+@app.command
 def sensitivity(result: Path, /, *, task: str, out: Path) -> None:
     """Plot a result's normalised score against each physical parameter.
 

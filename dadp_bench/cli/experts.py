@@ -56,12 +56,9 @@ def measure(
         episodes: Per body. By default, as many as the paper protocol has.
     """
     from dadp_bench.experts.measure import measure_references
-    from dadp_bench.experts.policy import shipped_weights
 
     for one in select(task, suite)[1]:
-        found = measure_references(
-            one, shipped_weights(one), episodes or one.quota("paper"), threads
-        )
+        found = measure_references(one, None, episodes or one.quota("paper"), threads)
         _print_references(f"{one.name}, in the suite", one.references)
         _print_references(f"{one.name}, measured now", found)
 
@@ -104,6 +101,40 @@ def fixed(*, task: Tasks = None, suite: SuiteName = None, threads: Threads = Non
         scores = best_single_experts(one, threads).items()
         finalists = ", ".join(f"expert {index} scores {score:z.1f}" for index, score in scores)
         print(f"{one.name}: {finalists}. The suite's `fixed` is {one.fixed_expert}.", flush=True)
+
+
+@app.command
+def switch(
+    *,
+    task: Tasks = None,
+    suite: SuiteName = None,
+    episodes: Positive = 10,
+    install: bool = False,
+    threads: Threads = None,
+) -> None:
+    """Test whether a change of body in mid-episode can be survived, and only by adapting.
+
+    A task with no split that switches is tried between its training bodies of one shape.
+
+    Args:
+        episodes: For each switch.
+        install: Instead, add the references of a new split that switches to the task's folder.
+    """
+    from dadp_bench.experts.switch import install_switch_references, measure_gate
+
+    for one in select(task, suite)[1]:
+        if install:
+            added = install_switch_references(one, threads)
+            line = f"added references for {' and '.join(added)}" if added else "none is missing"
+        elif gate := measure_gate(one, episodes, threads):
+            line = (
+                f"over {gate.switches} switches, the expert that is told keeps "
+                f"{gate.handed_over:z.0f}% of its return, and the one that is not "
+                f"{gate.kept:z.0f}%. That {'passes' if gate.passed else 'fails'} the gate"
+            )
+        else:
+            line = "no two training bodies have one shape, so it cannot switch"
+        print(f"{one.name}: {line}.", flush=True)
 
 
 @app.command

@@ -24,6 +24,7 @@ def compare(
     *,
     split: str | None = None,
     task: Tasks = None,
+    suite: str | None = None,
     format: str = "terminal",
     plot: Path | None = None,
     figure: str = "both",
@@ -35,13 +36,14 @@ def compare(
         results: Result files, or entries by name, such as dadp.
         split: By default the suite's headline, OOD.
         task: By default, those that all of the results have.
+        suite: Whose entries the names mean. By default that of --task, or of the first file.
         format: terminal, markdown, latex, csv or json.
         plot: A .pdf, .png or .svg file to draw.
         figure: What to draw there: intervals, profiles or both.
     """
     from dadp_bench.comparison.compare import compare
 
-    comparison = compare(*results, split=split, tasks=task, folder=dir)
+    comparison = compare(*results, split=split, tasks=task, suite=suite, folder=dir)
     text = comparison.to_text(format)
     if plot:
         comparison.plot(plot, figure)
@@ -72,7 +74,7 @@ def submit(
         policies: A folder from `export`, or hf://OWNER/NAME@COMMIT. A rank needs them.
         description: Of the method, in one line.
         link: An http(s) address of its paper or code.
-        dataset: expert, noisy, none, or your own. By default, what the runs record.
+        dataset: expert, noisy, recovery, none, or your own. By default, what the runs record.
         simulator_steps: For one task and seed, if it trained in the simulator.
         reads_parameters: Whether training read the bodies' parameters.
         preset: Its size or configuration. By default, what the runs record.
@@ -120,7 +122,7 @@ def show(
 
     Args:
         format: terminal, wide (with returns and deviations), markdown, latex, csv or json.
-        table: Any of OOD, IID, Extrap and mastery. By default, all.
+        table: Any of OOD, IID, Extrap, Switch and mastery. By default, all.
         suite: By default, every suite that has an entry.
     """
     from dadp_bench.leaderboard.board import make_tables
@@ -177,7 +179,7 @@ def rerun(
     """Play entries' policies from fresh starts, test their claims, and record the outcome.
 
     Args:
-        entries: Names or files. By default, every entry.
+        entries: Files, or names such as dadp or dadp-rewired. By default, every entry.
         new: Only those that carry policies and have not passed a re-run.
         minutes: The most that one policy may take on one split.
     """

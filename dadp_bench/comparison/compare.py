@@ -7,13 +7,13 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dadp_bench.core.registry import get_task
+from dadp_bench.core.registry import get_task, select
 from dadp_bench.errors import InputError, choose
 from dadp_bench.leaderboard.entry import MIN_SEEDS, Entry, with_controls
 from dadp_bench.leaderboard.folder import (
     board_folder,
     entry_paths,
-    file_stem,
+    entry_stem,
     find_entry,
     read_verified,
     shipped_folder,
@@ -163,6 +163,7 @@ def compare(
     *results: Result | str | Path,
     split: str | None = None,
     tasks: str | Sequence[str] | None = None,
+    suite: str | None = None,
     folder: str | Path | None = None,
 ) -> Comparison:
     """Compare results with each other, and with the controls.
@@ -171,6 +172,7 @@ def compare(
         results: `Result`s, result files, or entries by name, such as "dadp".
         split: By default the suite's headline, OOD.
         tasks: By default, those that all of the results have.
+        suite: Whose entries the names mean. By default that of `tasks`, or of the first result.
         folder: Where to look for names besides among the reference entries.
     """
     given = [
@@ -178,15 +180,17 @@ def compare(
     ]
     if not 1 <= len(given) <= MAX_COMPARED:
         raise InputError(f"Give 1 to {MAX_COMPARED} results to compare.")
-    entries = [_entry(one, board_folder(Path(folder) if folder else None)) for one in given]
+    tasks = [tasks] if isinstance(tasks, str) else tasks
+    entries = _entries(given, board_folder(Path(folder) if folder else None), tasks, suite)
     if len(suites := {f"{one.suite.name} {one.suite.version}" for one in entries}) > 1:
         raise InputError(
             f"Scores of different suites ({' and '.join(sorted(suites))}) do not compare. "
             "Compare each suite's results apart."
         )
-    suite = entries[0].suite
-    split = get_task(suite.tasks[0]).scored_split(split or suite.ranked_splits[-1]).name
-    shared = _shared_tasks(entries, split, [tasks] if isinstance(tasks, str) else tasks)
+    own = entries[0].suite
+    splits = {name: None for task in own.tasks for name in get_task(task).scored_splits}
+    split = choose("scored split", split or own.ranked_splits[-1], splits)
+    shared = _shared_tasks(entries, split, tasks)
     named = {entry.agent for entry in entries}
     controls = [one for one in with_controls(entries)[len(entries) :] if one.agent not in named]
     lines = [
@@ -196,7 +200,7 @@ def compare(
     ]
     lines[len(entries) :] = sorted(lines[len(entries) :], key=lambda line: line.summary.mean.value)
     notes = []
-    if left_out := [task for task in suite.tasks if task not in shared]:
+    if left_out := [task for task in entries[0].tasks_with(split) if task not in shared]:
         notes.append(f"The mean leaves out {', '.join(left_out)}.")
     if len(protocols := dict.fromkeys(line.entry.protocol for line in lines)) > 1:
         notes.append(
@@ -210,15 +214,28 @@ def compare(
     return Comparison(lines, len(entries), split, notes)
 
 
-def _entry(given: Result | str | Path, folder: Path) -> Entry:
+def _entries(
+    given: Sequence[Any], folder: Path, tasks: Sequence[str] | None, suite: str | None
+) -> list[Entry]:
+    """Results and files are read first, since they tell which suite the names are of."""
+    names = [isinstance(one, str | Path) and not Path(one).is_file() for one in given]
+    read = {at: _entry(one, folder, "") for at, one in enumerate(given) if not names[at]}
+    if read and not suite:
+        suite = next(iter(read.values())).suite.name
+    else:
+        suite = select(tasks, suite)[0].name
+    return [read.get(at) or _entry(one, folder, suite) for at, one in enumerate(given)]
+
+
+def _entry(given: Result | str | Path, folder: Path, suite: str) -> Entry:
     if not isinstance(given, Result | str | Path):
         raise InputError(f"Compare results, files or names, not a {type(given).__name__}.")
     if isinstance(given, Result):
         verify_result(given, replay_evidence=False)
         return Entry.of(given, Path())
     shipped = {path.stem for path in entry_paths(shipped_folder())}
-    is_ours = file_stem(str(given)) in shipped - {path.stem for path in entry_paths(folder)}
-    path = find_entry(given, shipped_folder() if is_ours else folder)
+    is_ours = entry_stem(str(given), suite) in shipped - {path.stem for path in entry_paths(folder)}
+    path = find_entry(given, shipped_folder() if is_ours else folder, suite)
     return Entry.of(read_verified(path, entry=False, replay_evidence=False), path)
 
 

@@ -1,6 +1,6 @@
 """`task.yaml`: the numbers that define a task."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -19,12 +19,47 @@ class Quotas(Settings):
     paper: Episodes = 50
 
 
+class Mistakes(Settings):
+    """How the driver of `recovery` data errs: for a while, it acts as on another body."""
+
+    opening: tuple[Count, Count]
+    """The fewest and the most steps of the mistake with which every episode starts."""
+    rate: Annotated[float, Field(ge=0, le=1)]
+    """The chance, at each step without a mistake, that one begins."""
+    length: tuple[Count, Count]
+    """The fewest and the most steps of those."""
+    share: Annotated[float, Field(gt=0, le=1)] | None = None
+    """The chance that it draws each group of parameters anew. At the start, it draws all. Without
+    this, it takes the body for another training body."""
+
+    @model_validator(mode="after")
+    def _ranges_ascend(self) -> Self:
+        if any(low > high for low, high in (self.opening, self.length)):
+            raise ValueError("give `opening` and `length` as [fewest, most]")
+        return self
+
+
+class Recovery(Settings):
+    episodes: Count
+    noise: Annotated[float, Field(ge=0, le=10)]
+    mistakes: Mistakes
+
+
 class DatasetSizes(Settings):
     """Episodes per body, in each kind of dataset."""
 
     expert: Count = 100
     noisy: Count = 100
     mini: Count = 4
+    recovery: Recovery | None = None
+    main: Annotated[Literal["expert", "noisy", "recovery"], BeforeValidator(lower_case)] = "expert"
+    """The kind that agents train on, unless told otherwise."""
+
+    @model_validator(mode="after")
+    def _main_exists(self) -> Self:
+        if getattr(self, self.main) is None:
+            raise ValueError(f"`main` is {self.main}, so give `{self.main}` too")
+        return self
 
 
 class SplitCard(Settings):
@@ -32,6 +67,10 @@ class SplitCard(Settings):
     bodies: Annotated[list[list[Any]], Field(max_length=10_000)] = []
     """A row of values each, in the order of the card's `columns`."""
     subsets: dict[str, Count] = {}
+    switches: Annotated[list[dict[str, Any]], Field(max_length=10_000)] = []
+    """For each body, the values that it changes to in mid-episode."""
+    switch_steps: tuple[Count, Count] | None = None
+    """The earliest and the latest step of that change."""
 
 
 class Card(Settings):
@@ -54,4 +93,14 @@ class Card(Settings):
                 raise ValueError(f"the split {CUSTOM} is kept for users' bodies. Rename it")
             if any(len(row) != len(self.columns) for row in split.bodies):
                 raise ValueError(f"each body of {name} needs one value for each of the `columns`")
+            if split.switches or split.switch_steps:
+                earliest, latest = split.switch_steps or (1, 0)
+                if len(split.switches) != len(split.bodies) or split.role == "train":
+                    raise ValueError(
+                        f"{name} needs one of `switches` for each body, and the role tune or test"
+                    )
+                if not earliest <= latest < self.horizon:
+                    raise ValueError(
+                        f"{name} needs `switch_steps: [earliest, latest]`, before the horizon"
+                    )
         return self

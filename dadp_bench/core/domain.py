@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,14 @@ Role = Literal["train", "tune", "test"]
 Values = tuple[tuple[str, Value], ...]
 
 
+class Switch(NamedTuple):
+    """A change at a step that each episode draws. Only what follows it is scored."""
+
+    earliest: int
+    latest: int
+    values: Values
+
+
 @dataclass(frozen=True)
 class Domain:
     """One body of a task, with the changes that it goes through in an episode."""
@@ -30,6 +38,9 @@ class Domain:
     values: Values
     changes: tuple[tuple[int, Values], ...] = ()
     """In order: a number of steps, and the values that hold once as many have been taken."""
+    switch: Switch | None = None
+    switched_at: int = 0
+    """Once drawn, the switch is one of `changes`, at this step."""
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -43,7 +54,13 @@ class Domain:
     @property
     def settings(self) -> Values:
         """Every value that a parameter takes, at the start or in a change."""
-        return sum((values for _, values in self.changes), self.values)
+        switched = self.switch.values if self.switch else ()
+        return sum((values for _, values in self.changes), self.values) + switched
+
+    @property
+    def unchanged(self) -> "Domain":
+        """With a switch that changes nothing. Under one seed, it starts and is scored alike."""
+        return replace(self, switch=self.switch and self.switch._replace(values=()))
 
     @cached_property
     def row(self) -> np.ndarray:
@@ -67,7 +84,7 @@ class Domain:
         return next(filter(None, causes), "")
 
     def drawn(self, rng: np.random.Generator) -> "Domain":
-        """With a draw in place of each range."""
+        """With a draw in place of each range, and of the switch's step."""
 
         def draw(values: Values) -> Values:
             return tuple(
@@ -78,14 +95,19 @@ class Domain:
             )
 
         values = draw(self.values)
-        return replace(self, values=values, changes=tuple((at, draw(v)) for at, v in self.changes))
+        changes, step = {at: draw(values) for at, values in self.changes}, 0
+        if self.switch:
+            step = int(rng.integers(self.switch.earliest, self.switch.latest + 1))
+            changes[step] = self.switch.values + changes.get(step, ())
+        ordered = tuple(sorted(changes.items()))
+        return replace(self, values=values, changes=ordered, switch=None, switched_at=step)
 
     def after(self, steps: int) -> "Domain":
         """The body as it is once `steps` steps have been taken, with no change to come."""
         if not self.changes:
             return self
         values = dict(sum((values for at, values in self.changes if at <= steps), self.values))
-        return replace(self, values=tuple(values.items()), changes=())
+        return replace(self, values=tuple(values.items()), changes=(), switched_at=0)
 
     def to_dict(self) -> dict[str, Any]:
         """As a user writes it, in JSON's types."""
@@ -105,3 +127,7 @@ class Split:
     """Without any, each episode draws a body from the training ranges, and none is scored."""
     subsets: tuple[tuple[str, int], ...] = ()
     """Labels for its first so many bodies, which tables also score on their own."""
+
+    @property
+    def switches(self) -> bool:
+        return any(domain.switch for domain in self.domains)

@@ -30,6 +30,8 @@ class Parameter:
     whole: bool = False
     length: bool = False
     """Whether it sets the body's shape, which cannot change within an episode."""
+    levels: tuple[float, ...] = ()
+    """The only values that it takes, if it has few."""
     sound: Range | None = None
     """Where the simulation was measured to hold up. The task's `task.yaml` supplies it."""
 
@@ -40,6 +42,9 @@ class Parameter:
     def between(self, bounds: Range, level: float) -> float:
         """The value at `level`, from 0 to 1, of a range."""
         low, high = bounds
+        if self.levels:
+            inside = [one for one in self.levels if low <= one <= high]
+            return inside[min(int(level * len(inside)), len(inside) - 1)]
         if self.whole:
             return min(int(high), int(low + level * (high - low + 1)))
         if self.encoding == "log":
@@ -72,8 +77,11 @@ class Parameter:
             number = math.nan
         positive = self.encoding == "log" and self.low <= 0
         inside = self.low <= number <= self.high and not (positive and number <= 0)
+        shown = repr(value)[:40] if isinstance(value, str | int | float | None) else "that"
+        if self.levels and number not in self.levels:
+            allowed = " or ".join(f"{one:g}" for one in self.levels)
+            raise InputError(f"{self.name} ({self.meaning}) must be {allowed}, not {shown}.")
         if not inside or (self.whole and not number.is_integer()):
-            shown = repr(value)[:40] if isinstance(value, str | int | float | None) else "that"
             kind = "whole number" if self.whole else "number"
             start = "above 0 and at most" if positive else f"from {self.low:g} to"
             limits = f"{start} {self.high:g} {self.unit}".strip()

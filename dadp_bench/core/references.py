@@ -7,9 +7,13 @@ from typing import NamedTuple
 import yaml
 from pydantic import NonNegativeInt
 
+from dadp_bench.core.domain import Domain
 from dadp_bench.errors import InputError
 from dadp_bench.settings import Count, Settings, parse_settings
 from dadp_bench.user_files import read_yaml
+
+NO_CHANGE = ", no change"
+"""After the name of a split that switches: the same episodes, on the body that they start with."""
 
 
 class Reference(NamedTuple):
@@ -24,7 +28,7 @@ class Reference(NamedTuple):
         return 100 * (episode_return - self.random) / (self.expert - self.random)
 
 
-class _File(Settings):
+class ReferenceFile(Settings):
     episodes: Count
     fixed: NonNegativeInt
     """The training body whose specialist does best over all the training bodies."""
@@ -37,21 +41,26 @@ def weak_experts(references: Mapping[str, list[Reference]]) -> list[str]:
     return [body for body, row in rows if row.expert <= row.random]
 
 
-def read_references(path: Path, counts: Mapping[str, int]) -> dict[str, list[Reference]]:
-    references = parse_settings(_File, read_yaml(path), str(path)).splits
-    if {name: len(rows) for name, rows in references.items()} != counts:
-        raise InputError(f"{path} is for other splits than the task's. Train its experts again.")
-    if weak := weak_experts(references):
+def reference_key(domain: Domain) -> str:
+    unchanged = domain.switch and not domain.switch.values
+    return domain.split + NO_CHANGE if unchanged else domain.split
+
+
+def read_references(path: Path, counts: Mapping[str, int] | None = None) -> ReferenceFile:
+    """With `counts`, it must have so many bodies under each key."""
+    content = parse_settings(ReferenceFile, read_yaml(path), str(path))
+    if counts and {name: len(rows) for name, rows in content.splits.items()} != counts:
+        raise InputError(
+            f"{path} is for other splits than the task's. Train its experts again or, for a new "
+            "split that switches, run `dadp-bench experts switch --install`."
+        )
+    if weak := weak_experts(content.splits):
         raise InputError(f"In {path}, the expert of {weak[0]} does not beat random actions.")
-    return references
-
-
-def read_fixed(path: Path) -> int:
-    return parse_settings(_File, read_yaml(path), str(path)).fixed
+    return content
 
 
 def references_yaml(references: Mapping[str, list[Reference]], episodes: int, fixed: int) -> str:
     splits = {split: [row._asdict() for row in rows] for split, rows in references.items()}
     content = {"episodes": episodes, "fixed": fixed, "splits": splits}
-    header = "# Written by `dadp-bench experts train`. Expert actions are deterministic.\n"
+    header = "# Written by `dadp-bench experts`. Expert actions are deterministic.\n"
     return header + yaml.safe_dump(content, default_flow_style=None, sort_keys=False, width=100)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import gymnasium
 
 from dadp_bench.core.folders import CARD
-from dadp_bench.core.suite import BODIES, Suite
+from dadp_bench.core.suite import BODIES, OURS, Suite
 from dadp_bench.errors import InputError, choose
 from dadp_bench.user_files import read_yaml
 
@@ -23,7 +23,7 @@ TASK_GROUP, SUITE_GROUP = "dadp_bench.tasks", "dadp_bench.suites"
 
 _offered: dict[str, EntryPoint] = {}
 _tasks: dict[str, "Task"] = {}
-_suites = {(BODIES.name, BODIES.version): BODIES}
+_suites = {(suite.name, suite.version): suite for suite in OURS}
 ignored: list[str] = []
 """Why each plug-in that was left out was."""
 
@@ -33,7 +33,8 @@ def env_id(task: str, split: str, version: str = "v0") -> str:
 
 
 def task_names() -> list[str]:
-    return list(dict.fromkeys([*BODIES.tasks, *_offered, *_tasks]))
+    ours = (name for suite in OURS for name in suite.tasks)
+    return list(dict.fromkeys([*ours, *_offered, *_tasks]))
 
 
 def get_task(typed: "str | Task") -> "Task":

@@ -26,3 +26,10 @@ class Suite:
 
 BODIES = Suite("bodies", "v0", ("Walker2d", "HalfCheetah", "Hopper", "Ant", "Door", "Relocate"))
 """The paper's six tasks, and the suite of any command that names none."""
+REWIRED = Suite(
+    "rewired",
+    "v0",
+    ("HalfCheetahRewired", "Walker2dRewired", "AntRewired"),
+    ("IID", "Switch", "OOD"),
+)
+OURS = BODIES, REWIRED

@@ -3,6 +3,7 @@
 import functools
 import inspect
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -11,11 +12,11 @@ from typing import Any, Self
 import numpy as np
 from gymnasium.spaces import Box
 
-from dadp_bench.core.card import Card
-from dadp_bench.core.domain import Domain, Split, Values
+from dadp_bench.core.card import Card, SplitCard
+from dadp_bench.core.domain import Domain, Split, Switch, Values
 from dadp_bench.core.folders import CARD, REFERENCES
 from dadp_bench.core.parameter import ACTION_DELAY, Parameter, Range
-from dadp_bench.core.references import Reference, read_fixed, read_references
+from dadp_bench.core.references import Reference, ReferenceFile, read_references, reference_key
 from dadp_bench.core.simulator import Simulator
 from dadp_bench.errors import InputError, choose
 from dadp_bench.settings import parse_settings
@@ -78,14 +79,28 @@ class Task(ABC):
         self.splits: dict[str, Split] = {}
         for name, split in self.card.splits.items():
             rows = (dict(zip(self.card.columns, row, strict=True)) for row in split.bodies)
-            domains = (Domain(self, name, at, self.complete(row)) for at, row in enumerate(rows))
+            domains = (
+                Domain(self, name, at, self.complete(row), switch=self._switch(split, at))
+                for at, row in enumerate(rows)
+            )
             self.splits[name] = Split(name, split.role, (*domains,), (*split.subsets.items(),))
         self.scored_splits = {name: split for name, split in self.splits.items() if split.domains}
-        self.scored = [one for split in self.scored_splits.values() for one in split.domains]
+        listed = [one for split in self.scored_splits.values() for one in split.domains]
+        self.scored = [one for one in listed if not one.switch]
+        """The scored bodies that never change. Each has a specialist."""
+        self.switching = [one for one in listed if one.switch]
         self.training = next(one for one in self.scored_splits.values() if one.role == "train")
-        for domain in self.scored:
+        for domain in listed:
             if domain.unsound or domain.has_ranges:
                 raise InputError(f"{domain.name}: {domain.unsound or 'give numbers, not ranges'}.")
+
+    def _switch(self, split: SplitCard, index: int) -> Switch | None:
+        if not split.switch_steps:
+            return None
+        values = self.checked(split.switches[index])
+        if not values or any(self.known[name].length for name in values):
+            raise InputError("each of `switches` must change a parameter, and not a length.")
+        return Switch(*split.switch_steps, tuple(values.items()))
 
     @classmethod
     @functools.cache
@@ -117,6 +132,14 @@ class Task(ABC):
     def expert_trainer(self) -> Any:
         """An `ExpertTrainer`, if plain SAC will not do."""
         return None
+
+    def lender(self) -> Domain | None:
+        """Another task's body, if its specialist drives all of this one's, by `expert_signs`."""
+        return None
+
+    def expert_signs(self, body: Mapping[str, float]) -> np.ndarray:
+        """For each action, 1 or -1: what makes the `lender`'s specialist right on `body`."""
+        raise NotImplementedError
 
     def observation_space(self) -> Box:
         return Box(-np.inf, np.inf, (self.observation_size,), np.float32)
@@ -163,17 +186,22 @@ class Task(ABC):
             )
 
     @functools.cached_property
-    def references(self) -> dict[str, list[Reference]]:
-        """By split, then by body."""
+    def _reference_file(self) -> ReferenceFile:
         self.require_experts()
-        counts = {name: len(split.domains) for name, split in self.scored_splits.items()}
-        return read_references(self.folder / REFERENCES, counts)
+        domains = [*self.scored, *self.switching, *(one.unchanged for one in self.switching)]
+        return read_references(self.folder / REFERENCES, Counter(map(reference_key, domains)))
 
-    @functools.cached_property
+    @property
+    def references(self) -> dict[str, list[Reference]]:
+        """By split, then by body. A split that switches has a second list, for no change."""
+        return self._reference_file.splits
+
+    def reference(self, domain: Domain) -> Reference:
+        return self.references[reference_key(domain)][domain.index]
+
+    @property
     def fixed_expert(self) -> int:
         """The training body whose specialist the control `fixed` plays on every body."""
-        self.require_experts()
-        index = read_fixed(self.folder / REFERENCES)
-        if index >= len(self.training.domains):
+        if (index := self._reference_file.fixed) >= len(self.training.domains):
             raise InputError(f"In {self.folder / REFERENCES}, `fixed` is not a training body.")
         return index

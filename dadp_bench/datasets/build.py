@@ -20,7 +20,7 @@ from dadp_bench.datasets.staging import check_vacant, install, staging
 from dadp_bench.datasets.store import DATA_FILE, condition, damaged, file_digest
 from dadp_bench.datasets.writer import write_shards
 from dadp_bench.errors import InputError
-from dadp_bench.experts.policy import ExpertAgent
+from dadp_bench.experts.policy import expert_of
 from dadp_bench.files import read_arrays, room_for, write_arrays
 from dadp_bench.plugins import make_agent
 from dadp_bench.progress import progress_bar
@@ -59,14 +59,14 @@ def build_dataset(plan: Plan, threads: int | None = None, progress: bool = True)
         with progress_bar(total, "writing", "episode", show=progress) as bar:
             write_shards(storage.data_path, list(shards), bar.update)
         digest = {"sha256": file_digest(stage / "dataset" / DATA_FILE)}
-        storage.update_metadata({METADATA_KEY: provenance.model_dump() | digest})
+        storage.update_metadata({METADATA_KEY: provenance.model_dump(mode="json") | digest})
         install(stage / "dataset", plan.id)
     return True
 
 
 def _collector(plan: Plan) -> Agent:
     if plan.policy == EXPERT and plan.checkpoint is None:
-        return ExpertAgent(plan.task, training_only=True)
+        return expert_of(plan.task, training_only=True)
     return make_agent(plan.policy, plan.task, plan.checkpoint)
 
 
@@ -100,6 +100,7 @@ def _provenance(plan: Plan, agent: Agent) -> Provenance:
         references=_references(plan),
         episodes=plan.episodes,
         noise=plan.noise,
+        mistakes=plan.mistakes,
         policy=plan.policy,
         policy_digest=hashlib.sha256(json.dumps(settings, default=str).encode()).hexdigest(),
         training_specialists_only=plan.policy == EXPERT,
@@ -122,6 +123,7 @@ def _new_storage(plan: Plan, folder: Path) -> MinariStorage:
         folder / "data", task.observation_space(), task.action_space(), spec
     )
     noise = f"Gaussian action noise of {plan.noise:g}" if plan.noise else "no action noise"
+    noise += " and brief mistakes" if plan.mistakes else ""
     metadata: dict[str, object] = {
         "dataset_id": plan.id,
         "minari_version": minari.__version__,

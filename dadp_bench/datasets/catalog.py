@@ -4,11 +4,12 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
 from dadp_bench.core.bodies import CustomDomains, sound_domains
+from dadp_bench.core.card import Mistakes
 from dadp_bench.core.domain import CUSTOM, Domain
 from dadp_bench.core.registry import get_task, task_names
 from dadp_bench.core.task import Task
@@ -23,14 +24,9 @@ MAX_EPISODES = 100_000
 _ID = re.compile(r"([\w-]{2,64}/){0,4}[\w-]{1,64}-v\d{1,6}", re.ASCII)
 
 
-class Kind(NamedTuple):
-    """How the experts collect on the training bodies. Each task's card gives the episodes."""
-
-    name: str
-    noise: float = 0.0
-
-
-KINDS = {kind.name: kind for kind in (Kind("expert"), Kind("noisy", 0.15), Kind("mini"))}
+KINDS = "expert", "noisy", "mini", "recovery"
+NOISY = 0.15
+"""The action noise of the kind `noisy`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +40,7 @@ class Plan:
     kind: str | None = None
     noise: float = 0.0
     """The standard deviation of Gaussian noise added to each action before clipping."""
+    mistakes: Mistakes | None = None
     policy: str = EXPERT
     """A registered agent or `module:factory`."""
     checkpoint: Path | None = None
@@ -65,13 +62,13 @@ class Plan:
 
         Where the experts seldom last, ending early is part of the task.
         """
-        if self.policy != EXPERT or self.noise or self.custom:
+        if self.policy != EXPERT or self.noise or self.mistakes or self.custom:
             return False
         return all(one.expert_survival >= 50 for one in self.task.references[self.split])
 
     @property
     def labels_expert_action(self) -> bool:
-        return self.policy == EXPERT and self.noise > 0
+        return self.policy == EXPERT and bool(self.noise or self.mistakes)
 
     @property
     def labels_parameters(self) -> bool:
@@ -101,16 +98,19 @@ def dataset_id(task: Task, kind: str) -> str:
     return f"{NAMESPACE}/{task.name.lower()}/{kind}-{task.card.version}"
 
 
+def main_dataset(task: Task) -> str:
+    return dataset_id(task, task.card.datasets.main)
+
+
 def plans_of(task: Task) -> dict[str, Plan]:
+    sizes = task.card.datasets
+    kinds: dict[str, dict[str, Any]] = {
+        "expert": {"episodes": sizes.expert},
+        "noisy": {"episodes": sizes.noisy, "noise": NOISY},
+        "mini": {"episodes": sizes.mini},
+    } | ({"recovery": dict(sizes.recovery)} if sizes.recovery else {})
     plans = (
-        Plan(
-            id=dataset_id(task, name),
-            task=task,
-            kind=name,
-            noise=kind.noise,
-            episodes=getattr(task.card.datasets, name),
-        )
-        for name, kind in KINDS.items()
+        Plan(id=dataset_id(task, kind), task=task, kind=kind, **own) for kind, own in kinds.items()
     )
     return {plan.id: plan for plan in plans}
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from dadp_bench.datasets.catalog import Plan
+from dadp_bench.datasets.driver import Driver
 from dadp_bench.errors import InputError
 from dadp_bench.experts.policy import ExpertAgent
 from dadp_bench.protocol.agent import Agent
@@ -32,6 +33,9 @@ def collect_shard(
 ) -> dict[str, np.ndarray]:
     """The episodes of `starts` in order, as arrays named `<position>/<column>`."""
     done: dict[int, Episode] = {}
+    driver = agent
+    if plan.mistakes and isinstance(agent, ExpertAgent):
+        driver = Driver(plan.task, agent, plan.mistakes)
     for attempt in range(MAX_ATTEMPTS):
         wanted = {
             replace(start, stream=f"{start.stream}-{attempt}"): position
@@ -39,7 +43,7 @@ def collect_shard(
             if position not in done
         }
         for episode in run_episodes(
-            agent,
+            driver,
             list(wanted),
             seed=derive_seed("collect", next(iter(wanted)).seed) % 2**31,
             threads=threads,

@@ -35,6 +35,8 @@ class FlatDataset:
     domain_parameters: list[dict[str, float]] | None
     """By domain index, if dadp-bench built the dataset and no body has ranges or changes."""
     action_space: Box | None = None
+    has_mistakes: bool = False
+    """Whether the driver errs on purpose, so that `expert_actions` are the ones to imitate."""
 
     @cached_property
     def next_observations(self) -> np.ndarray:
@@ -121,6 +123,7 @@ def load_dataset(
         expert_actions=expert_actions if labelled else None,
         domain_parameters=origin.bodies,
         action_space=dataset.action_space,
+        has_mistakes=origin.has_mistakes and labelled,
         **kept,
     )
 

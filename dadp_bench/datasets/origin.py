@@ -19,6 +19,7 @@ class Origin(NamedTuple):
     """The body of each label."""
     unlisted_bodies_differ: bool = False
     """Our environments label every unlisted body -1, which is safe only if there was just one."""
+    has_mistakes: bool = False
 
     @property
     def bodies(self) -> list[dict[str, float]] | None:
@@ -34,7 +35,7 @@ def checked_origin(name: str, metadata: Mapping[str, Any], depth: int = 0) -> Or
             raise damaged(name, problem[0].lower() + problem[1:-1])
         if metadata["total_episodes"] != provenance.episodes * len(provenance.domains):
             raise damaged(name, "its number of episodes is not the recorded one")
-        return Origin(provenance.task, provenance.domains)
+        return Origin(provenance.task, provenance.domains, has_mistakes=bool(provenance.mistakes))
     if defined_plan(name):
         raise InputError(
             f"{name} is the benchmark's id, but dadp-bench did not build this dataset. "
@@ -71,8 +72,8 @@ def _combined(name: str, sources: list[str], depth: int) -> Origin:
                 f"labels mean. Restore it. Or: {remedy}"
             )
         origins.append(checked_origin(source, open_dataset(source).storage.metadata, depth + 1))
-    if any(origin != origins[0] for origin in origins):
+    if any(origin[:3] != origins[0][:3] for origin in origins):
         raise InputError(
             f"{name} combines data on different bodies, which now share labels. {remedy}"
         )
-    return origins[0]
+    return origins[0]._replace(has_mistakes=any(origin.has_mistakes for origin in origins))

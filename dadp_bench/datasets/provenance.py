@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 import mujoco
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from dadp_bench.core.card import Mistakes
 from dadp_bench.core.domain import CUSTOM
 from dadp_bench.core.registry import get_task, task_names
 from dadp_bench.datasets.catalog import defined_plan
@@ -33,6 +34,7 @@ class Provenance(BaseModel):
     """For each training body, its `random` and `expert` return."""
     episodes: int
     noise: float
+    mistakes: Mistakes | None = None
     policy: str
     policy_digest: str
     training_specialists_only: bool = False
@@ -67,7 +69,7 @@ def record_problems(name: str, provenance: Provenance) -> Iterator[str]:
         if provenance.split != CUSTOM and (provenance.split, provenance.domains) != training:
             yield f"Its domain table is not the task's {task.training.name} split."
     if plan := defined_plan(name):
-        fields = "split", "episodes", "noise", "policy", "seed", "whole_episodes"
+        fields = "split", "episodes", "noise", "mistakes", "policy", "seed", "whole_episodes"
         differs = any(getattr(provenance, field) != getattr(plan, field) for field in fields)
         if differs or provenance.task != plan.task.name:
             yield f"It was not collected as {name} is defined."

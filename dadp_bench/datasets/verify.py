@@ -20,7 +20,7 @@ from dadp_bench.datasets.provenance import Provenance, provenance_of, record_pro
 from dadp_bench.datasets.store import open_dataset
 from dadp_bench.envs.stepper import Stepper
 from dadp_bench.errors import InputError
-from dadp_bench.experts.policy import ExpertAgent
+from dadp_bench.experts.policy import expert_of
 
 REPLAYED_STEPS = 8
 """Of every episode."""
@@ -74,6 +74,8 @@ def dataset_problems(name: str, progress: bool = True) -> list[str]:
 def _return_problems(provenance: Provenance, returns: dict[int, list[float]]) -> Iterator[str]:
     for domain, reference in enumerate(get_task(provenance.task).references[provenance.split]):
         mean = fmean(returns[domain])
+        if provenance.mistakes:  # A robot that falls at once earns less than random actions.
+            continue
         if provenance.noise:  # Noise costs an unknown amount, but no more than everything.
             sound = provenance.noise > 0.3 or mean > reference.random
         else:
@@ -102,7 +104,7 @@ class _EpisodeChecker:
         self._bodies = custom_domains(task, provenance.domains)
         self._stepper, self._expert = Stepper(task, REPLAYED_STEPS), None
         if provenance.policy == EXPERT:
-            self._expert = ExpertAgent(task, training_only=provenance.training_specialists_only)
+            self._expert = expert_of(task, training_only=provenance.training_specialists_only)
         self._seen: set[bytes] = set()
 
     def fault(self, episode: minari.EpisodeData, domain: int, seed: int | None) -> str | None:
@@ -169,9 +171,8 @@ class _EpisodeChecker:
         if (~agrees).sum() > ALLOWED_MISSES:
             return "the stored actions do not replay on the labelled body"
         if self._expert is not None:
-            clean = (
-                episode.infos.get("expert_action") if self._provenance.noise else episode.actions
-            )
+            disturbed = self._provenance.noise or self._provenance.mistakes
+            clean = episode.infos.get("expert_action") if disturbed else episode.actions
             found = np.vstack(list(map(self._expert.actions_for, bodies, before[:, None])))
             if clean is None or len(clean) < len(episode) or not _close(found, clean[steps]).all():
                 return "the expert's actions are not the shipped expert's"

@@ -50,7 +50,7 @@ class Stepper:
         if slot in self._eventful:
             self._eventful.remove(slot)
             self._queue[slot], self._next_change[slot], self._longest_delays[slot] = 0, NEVER, 0
-        if domain.has_ranges:
+        if domain.has_ranges or domain.switch:
             domain = domain.drawn(rng)
         self.episodes[slot] = domain
         if domain.changes or domain.longest_delay:
@@ -83,7 +83,8 @@ class Stepper:
     def state_size(self, domain: Domain) -> int:
         """Of `domain`'s states. A delay or changes add the step count and the queue."""
         delay = domain.longest_delay
-        return self._physical_size + bool(delay or domain.changes) + delay * self.task.action_size
+        eventful = bool(delay or domain.changes or domain.switch)
+        return self._physical_size + eventful + delay * self.task.action_size
 
     @functools.cached_property
     def _physical_size(self) -> int:

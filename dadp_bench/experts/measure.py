@@ -5,16 +5,19 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from dadp_bench.core.domain import Domain
-from dadp_bench.core.references import Reference
+from dadp_bench.core.references import Reference, reference_key
 from dadp_bench.core.task import Task
-from dadp_bench.experts.policy import ExpertAgent, Weights, training_specialist
+from dadp_bench.experts.policy import ExpertAgent, Weights, expert_of, training_specialist
 from dadp_bench.progress import progress_bar
 from dadp_bench.protocol.agent import Agent, task_info
 from dadp_bench.protocol.episodes import run_episodes
 from dadp_bench.protocol.random_agent import RandomAgent
 from dadp_bench.protocol.starts import starts_for
+from dadp_bench.protocol.switch import levelled
 
 FINALISTS = 4
+POOLED = 4
+"""Times the usual episodes, for a reference that many bodies share."""
 
 
 def outcomes(
@@ -32,23 +35,60 @@ def outcomes(
     starts = starts_for(domains, episodes, stream)
     for episode in run_episodes(agent, starts, threads=threads, on_steps=on_steps):
         cell = rows[episode.start.domain], episode.start.episode
-        returns[cell], survived[cell] = episode.total, not episode.terminated
+        returns[cell] = levelled(episode.total, episode.start.domain, episode.body.switched_at)
+        survived[cell] = not episode.terminated
     return returns, survived
 
 
 def measure_references(
-    task: Task, weights: Weights, episodes: int, threads: int | None = None
+    task: Task, weights: Weights | None, episodes: int, threads: int | None = None
 ) -> dict[str, list[Reference]]:
-    """Run the random policy and `weights` on starts that no selection or score uses."""
-    with progress_bar(2 * len(task.scored) * episodes * task.horizon, "references", "step") as bar:
+    """Run the random policy and `weights` on starts that no selection or score uses.
+
+    Without `weights`, the task's own experts. A `lender` gives its references too.
+    """
+    if lender := task.lender():
+        lent = [lender.task.reference(lender)] * len(task.scored)
+        steady = _by_key(task.scored, lent)
+    else:
+        agent = ExpertAgent(task, weights)
+        steady = _by_key(task.scored, _measured(agent, task.scored, episodes, threads))
+    return steady | switch_references(task, weights, episodes, threads)
+
+
+def switch_references(
+    task: Task, weights: Weights | None, episodes: int, threads: int | None = None
+) -> dict[str, list[Reference]]:
+    """Of the expert that is told of a switch at once, and of the same one with no change."""
+    domains = [*task.switching, *(one.unchanged for one in task.switching)]
+    if not domains:
+        return {}
+    if not task.lender():
+        return _by_key(domains, _measured(ExpertAgent(task, weights), domains, episodes, threads))
+    # All bodies are one to a borrowed expert, so each split's first stands for the others.
+    firsts = [one for one in task.switching if one.index == 0]
+    measured = _measured(expert_of(task), firsts, POOLED * episodes, threads)
+    by_split = dict(zip((one.split for one in firsts), measured, strict=True))
+    return _by_key(domains, [by_split[one.split] for one in domains])
+
+
+def _measured(
+    agent: Agent, domains: Sequence[Domain], episodes: int, threads: int | None
+) -> list[Reference]:
+    task = domains[0].task
+    with progress_bar(2 * len(domains) * episodes * task.horizon, "references", "step") as bar:
         (random, _), (expert, survived) = (
-            outcomes(agent, task.scored, episodes, "reference", threads, bar.update)
-            for agent in (RandomAgent(task_info(task)), ExpertAgent(task, weights))
+            outcomes(one, domains, episodes, "reference", threads, bar.update)
+            for one in (RandomAgent(task_info(task)), agent)
         )
     columns = random.mean(1), expert.mean(1), expert.std(1), 100 * survived.mean(1)
+    return [Reference(*row) for row in np.round(columns, 2).T.tolist()]
+
+
+def _by_key(domains: Sequence[Domain], rows: Sequence[Reference]) -> dict[str, list[Reference]]:
     references: dict[str, list[Reference]] = {}
-    for domain, row in zip(task.scored, np.round(columns, 2).T.tolist(), strict=True):
-        references.setdefault(domain.split, []).append(Reference(*row))
+    for domain, row in zip(domains, rows, strict=True):
+        references.setdefault(reference_key(domain), []).append(row)
     return references
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from safetensors.numpy import load_file
 
+from dadp_bench.core.domain import Domain
 from dadp_bench.core.folders import EXPERTS
 from dadp_bench.core.parameter import features
 from dadp_bench.core.registry import get_task
@@ -26,6 +27,11 @@ def stack(specialists: Sequence[Weights]) -> dict[str, np.ndarray]:
 @functools.cache
 def shipped_weights(task: Task) -> Weights:
     """Every scored body's specialist, stacked in the order of `task.scored`."""
+    if lender := task.lender():
+        lent = training_specialist(lender.task, lender.index)
+        signs = (task.expert_signs(domain.parameters) for domain in task.scored)
+        last = f"weight{LAYERS - 1}", f"bias{LAYERS - 1}"  # tanh is odd, so this is exact.
+        return stack([{**lent, **{name: lent[name] * own for name in last}} for own in signs])
     task.require_experts()
     return load_file(task.folder / EXPERTS)
 
@@ -104,6 +110,39 @@ class ExpertAgent(PrivilegedAgent):
         return self._stack if self._single else {k: v[index] for k, v in self._stack.items()}
 
 
+class BorrowedExpert(ExpertAgent):
+    """The specialist of a task's `lender`, which is right on any body, listed or not."""
+
+    def __init__(self, task: Task, lender: Domain) -> None:
+        super().__init__(task, training_specialist(lender.task, lender.index))
+        self._task = task
+
+    def reset(self, batch_size: int, seed: int) -> None:
+        super().reset(batch_size, seed)
+        self._signs = np.ones((batch_size, self._task.action_size), np.float32)
+
+    def reveal_body(self, slot: int, parameters: dict[str, float]) -> None:
+        self._signs[slot] = self._task.expert_signs(parameters)
+
+    def keep_slots(self, kept: np.ndarray) -> None:
+        super().keep_slots(kept)
+        self._signs = self._signs[kept]
+
+    def act(self, obs: np.ndarray, reward: np.ndarray, first: np.ndarray) -> np.ndarray:
+        return super().act(obs, reward, first) * self._signs
+
+    def actions_for(self, parameters: Mapping[str, float], observations: np.ndarray) -> np.ndarray:
+        return super().actions_for(parameters, observations) * self._task.expert_signs(parameters)
+
+
+def expert_of(task: Task, *, training_only: bool = False) -> ExpertAgent:
+    """With `training_only`, nothing that was trained on a tuning or test body ever acts."""
+    lender = task.lender()
+    return (
+        BorrowedExpert(task, lender) if lender else ExpertAgent(task, training_only=training_only)
+    )
+
+
 def expert(task: TaskInfo) -> ExpertAgent:
     """The agent `expert`: each body's own specialist or, for a custom body, the nearest one."""
-    return ExpertAgent(get_task(task.name))
+    return expert_of(get_task(task.name))

@@ -10,7 +10,7 @@ from dadp_bench.core.bodies import custom_domain
 from dadp_bench.core.parameter import Parameter, Range
 from dadp_bench.core.task import Task
 from dadp_bench.errors import InputError
-from dadp_bench.experts.policy import ExpertAgent
+from dadp_bench.experts.policy import expert_of
 from dadp_bench.progress import progress_bar
 from dadp_bench.protocol.agent import Agent, task_info
 from dadp_bench.protocol.episodes import run_episodes
@@ -38,7 +38,7 @@ def sound_ranges(
         (still, STILL_LEEWAY),
         (RandomAgent(task_info(task)), LEEWAY),
     ]
-    trials += [(ExpertAgent(task), LEEWAY)] if task.has_experts else []
+    trials += [(expert_of(task), LEEWAY)] if task.has_experts else []
 
     @functools.cache
     def faults(name: str, value: float) -> list[str]:

@@ -17,6 +17,8 @@ from dadp_bench.cores import usable_cores
 from dadp_bench.envs.contract import working_task
 from dadp_bench.errors import BenchError, InputError
 from dadp_bench.experts.measure import best_single_experts, measure_references
+from dadp_bench.experts.pipeline import Pipeline
+from dadp_bench.experts.policy import Weights
 from dadp_bench.experts.trainer import trainer_of
 from dadp_bench.files import check_writable, exclusive, write_arrays, write_text
 from dadp_bench.progress import progress_bar
@@ -34,29 +36,28 @@ def train_experts(
 
     With `install`, they also go into the task's folder, which makes it a scored task.
     """
-    trainer, stem = trainer_of(working_task(task)), task.name.lower()
+    stem = working_task(task).name.lower()
     if install and task.has_experts:
         raise InputError(
             f"{task.name} has experts, and its scores rest on them. To replace them, raise the "
             f"`version` in its task.yaml, and delete {task.folder / REFERENCES}."
         )
     check_writable(task.folder / REFERENCES if install else None)
-    recipe = trainer.recipe(recipe_path)
-    pipeline = trainer.pipeline(recipe, out / stem)
-    levels = pipeline.levels()
+    weights, episodes = None, task.quota("paper")
+    if not task.lender():
+        trainer = trainer_of(task)
+        recipe = trainer.recipe(recipe_path)
+        pipeline, episodes = trainer.pipeline(recipe, out / stem), recipe.reference_episodes
+    elif recipe_path:
+        raise InputError(f"{task.name} borrows its expert, so it has no recipe. Drop --recipe.")
     with exclusive(out / stem):
-        context = multiprocessing.get_context("spawn")
-        with context.Pool(usable_cores(workers), _start_worker) as pool:
-            for label, job, indices in levels:
-                with progress_bar(len(indices), label, "run") as bar:
-                    for _ in pool.imap_unordered(partial(_on_one_thread, job), indices):
-                        bar.update()
-        weights = pipeline.specialists()
-        references = measure_references(task, weights, recipe.reference_episodes, workers)
+        if not task.lender():
+            weights = _specialists(pipeline, workers)
+            write_arrays(out / f"{stem}.safetensors", weights, metadata={"format": "1"})
+        references = measure_references(task, weights, episodes, workers)
         weak = weak_experts(references)
         fixed = 0 if weak else next(iter(best_single_experts(task, workers, weights, references)))
-        text = references_yaml(references, recipe.reference_episodes, fixed)
-        write_arrays(out / f"{stem}.safetensors", weights, metadata={"format": "1"})
+        text = references_yaml(references, episodes, fixed)
         write_text(out / f"{stem}.references.yaml", text)
     if install:
         if weak:
@@ -64,9 +65,19 @@ def train_experts(
                 f"The experts of {', '.join(weak)} do not beat random actions, so none was "
                 "installed. Lengthen the recipe, and train into another --out."
             )
-        write_arrays(task.folder / EXPERTS, weights, metadata={"format": "1"})
+        if weights:
+            write_arrays(task.folder / EXPERTS, weights, metadata={"format": "1"})
         write_text(task.folder / REFERENCES, text)
     return references
+
+
+def _specialists(pipeline: Pipeline, workers: int | None) -> Weights:
+    with multiprocessing.get_context("spawn").Pool(usable_cores(workers), _start_worker) as pool:
+        for label, job, indices in pipeline.levels():
+            with progress_bar(len(indices), label, "run") as bar:
+                for _ in pool.imap_unordered(partial(_on_one_thread, job), indices):
+                    bar.update()
+    return pipeline.specialists()
 
 
 def _start_worker() -> None:

@@ -55,6 +55,8 @@ class Method(Generic[ConfigT, ModelT]):
             tuning_split(request.task)
         with exclusive(out):
             data, task, record = request.load()
+            if data.has_mistakes and "clean_actions" in {*dict(config)} - config.model_fields_set:
+                config = config.model_copy(update={"clean_actions": True})
             history, clean = getattr(config, "history", 0), getattr(config, "clean_actions", False)
             windows = Windows(data, history, device, clean, task)
             del data  # `windows` has its own copy.

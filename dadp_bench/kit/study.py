@@ -18,7 +18,7 @@ from dadp_bench.checkpoints import (
     save_checkpoint,
 )
 from dadp_bench.core.registry import get_task, select
-from dadp_bench.datasets.catalog import dataset_id
+from dadp_bench.datasets.catalog import dataset_id, main_dataset
 from dadp_bench.datasets.load import load_dataset
 from dadp_bench.errors import InputError
 from dadp_bench.files import exclusive
@@ -95,6 +95,7 @@ class Study:
         tasks: By default, the paper's six.
         seeds: A rank needs three.
         dataset: A kind, such as "noisy", or a Minari id with `{task}` for the task's name.
+            By default, the task's main kind.
         history: The rows that a window holds before its anchor.
         settings: Your own, as JSON. They are recorded, and a folder with others is refused.
         reads_parameters: Whether you train on `windows.domain_parameters`.
@@ -106,7 +107,7 @@ class Study:
     folder: str | Path
     tasks: str | Sequence[str] | None = None
     seeds: Sequence[int] = (0, 1, 2)
-    dataset: str = "expert"
+    dataset: str | None = None
     history: int = 0
     settings: Mapping[str, Any] = field(default_factory=dict)
     reads_parameters: bool = False
@@ -124,7 +125,7 @@ class Study:
         device = checked_device(self.device)
         for task in self._tasks:
             data = load_dataset(self._dataset_of(task), task=task)
-            windows, name = Windows(data, self.history, device, task=task), data.id
+            windows, name = Windows(data, self.history, device, data.has_mistakes, task), data.id
             del data
             for seed in self.seeds:
                 torch.manual_seed(seed)
@@ -134,6 +135,8 @@ class Study:
                 )
 
     def _dataset_of(self, task: TaskInfo) -> str:
+        if self.dataset is None:
+            return main_dataset(get_task(task.name))
         if "/" in self.dataset or "{task}" in self.dataset:
             return self.dataset.replace("{task}", task.name.lower())
         return dataset_id(get_task(task.name), self.dataset)

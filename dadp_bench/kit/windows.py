@@ -88,7 +88,7 @@ class Windows:
         if data.expert_actions is None or not np.isfinite(data.expert_actions.sum()):
             raise InputError(
                 f'clean_actions needs a finite infos["expert_action"], which {data.id} lacks. '
-                "Use a noisy dataset, or drop the setting."
+                "Use noisy or recovery data, or drop the setting."
             )
         actions = np.zeros((len(self.rows), data.actions.shape[1]), np.float32)
         actions[self.anchors(1)] = data.expert_actions
@@ -144,10 +144,16 @@ class Windows:
         flat = self._device_rows.unfold(0, (before + after) * self.row_size, self.row_size)
         return flat[self.tensor(anchors - before)].view(len(anchors), -1, self.row_size)
 
+    def imitated(self, rows: np.ndarray) -> Tensor:
+        """(..., A): the actions to imitate at `rows`."""
+        if self._clean_actions is None:
+            return self.tensor(self.rows[rows, len(self.scaling.mean) :])
+        return self.tensor(self._clean_actions[rows])
+
     def lesson(self, anchors: np.ndarray, before: int, after: int) -> Tensor:
         """As `take`, with the actions to imitate from the anchor on. The history is as it was."""
         windows = self.take(anchors, before, after)
         if self._clean_actions is not None:
-            actions = self._clean_actions[anchors[:, None] + np.arange(after)]
-            windows[:, before:, -actions.shape[2] :] = self.tensor(actions)
+            actions = self.imitated(anchors[:, None] + np.arange(after))
+            windows[:, before:, -actions.shape[2] :] = actions
         return windows

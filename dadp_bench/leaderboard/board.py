@@ -55,7 +55,8 @@ class Table:
 
     @property
     def tasks(self) -> list[str]:
-        return list(dict.fromkeys(task for row in self.rows for task in row.entry.suite.tasks))
+        tasks = (task for row in self.rows for task in row.entry.tasks_with(self.view.split))
+        return list(dict.fromkeys(tasks))
 
     @property
     def leaders(self) -> list[Entry]:
@@ -78,8 +79,9 @@ def make_tables(entries: Sequence[Entry], names: Sequence[str] | None = None) ->
         with_controls(entries),
         key=lambda one: (
             one.suite != BODIES,
+            one.suite.name,
             one.track.information != "zero-shot",
-            one.track.dataset != "expert",
+            not one.in_main_track,
             one.track,
         ),
     )

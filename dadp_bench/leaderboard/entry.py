@@ -11,7 +11,7 @@ import numpy as np
 from dadp_bench.core.domain import CUSTOM
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.suite import Suite
-from dadp_bench.leaderboard.folder import entry_paths, read_verified, shipped_folder
+from dadp_bench.leaderboard.folder import entry_paths, entry_stem, read_verified, shipped_folder
 from dadp_bench.leaderboard.reruns import Rerun, read_rerun
 from dadp_bench.leaderboard.rules import (
     CONTROLS,
@@ -114,6 +114,11 @@ class Entry:
         )
 
     @property
+    def in_main_track(self) -> bool:
+        main = get_task(self.suite.tasks[0]).card.datasets.main if self.installed else None
+        return self.track.dataset == main
+
+    @property
     def test_splits(self) -> list[str]:
         """Those that get a table."""
         if not self.installed:
@@ -121,12 +126,19 @@ class Entry:
         splits = (one for task in self.suite.tasks for one in get_task(task).scored_splits.values())
         return [split.name for split in splits if split.role == "test"]
 
+    def tasks_with(self, split: str) -> list[str]:
+        """Not every task of a suite has every split."""
+        tasks = self.suite.tasks
+        return [one for one in tasks if not self.installed or split in get_task(one).splits]
+
     def summary(
         self, split: str, measure: str = "normalized", tasks: Sequence[str] | None = None
     ) -> Summary | None:
         """None if a task is missing, or its episodes cannot be normalised here."""
-        tasks = tasks or self.suite.tasks
-        if not self.installed or any((task, split) not in self.scores for task in tasks):
+        tasks = tasks or self.tasks_with(split)
+        if not (self.installed and tasks) or any(
+            (task, split) not in self.scores for task in tasks
+        ):
             return None
         scores = {task: self.scores[task, split] for task in tasks}
         if measure == "mastery":
@@ -140,7 +152,10 @@ class Entry:
         if self.evaluation_seed != EVALUATION_SEED:
             return f"evaluation seed {self.evaluation_seed}"
         for needed in (*self.suite.ranked_splits, *splits):
-            if missing := [task for task in self.suite.tasks if (task, needed) not in self.scores]:
+            tasks = (
+                self.suite.tasks if needed in self.suite.ranked_splits else self.tasks_with(needed)
+            )
+            if missing := [task for task in tasks if (task, needed) not in self.scores]:
                 return f"no {needed} for {', '.join(missing)}"
         if self.seeds < MIN_SEEDS and not self.control:
             return f"fewer than {MIN_SEEDS} seeds"
@@ -188,13 +203,12 @@ def load_entries(folder: Path) -> list[Entry]:
 
 def with_controls(entries: Sequence[Entry]) -> list[Entry]:
     """The entries, and the shipped controls that they lack for their suites."""
-    suites = {entry.suite for entry in entries}
     present = {(entry.suite, entry.agent) for entry in entries if entry.control}
-    paths = [path for path in entry_paths(shipped_folder()) if path.stem in CONTROLS]
-    shipped = [
-        read_entry(path) for path in paths if any((one, path.stem) not in present for one in suites)
+    lacking = [
+        (suite, shipped_folder() / f"{entry_stem(name, suite.name)}.json")
+        for suite in dict.fromkeys(entry.suite for entry in entries)
+        for name in sorted(CONTROLS)
+        if (suite, name) not in present
     ]
-    return [
-        *entries,
-        *(one for one in shipped if one.suite in suites and (one.suite, one.agent) not in present),
-    ]
+    shipped = ((suite, read_entry(path)) for suite, path in lacking if path.exists())
+    return [*entries, *(one for suite, one in shipped if one.suite == suite)]

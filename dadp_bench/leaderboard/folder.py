@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from dadp_bench.core.suite import BODIES
 from dadp_bench.errors import BenchError, InputError, VerificationError, choose
 from dadp_bench.leaderboard.rules import Copies, check_entry
 from dadp_bench.protocol.result import Result, load_result
@@ -24,14 +25,20 @@ def board_folder(given: Path | None) -> Path:
     return given or (LOCAL if LOCAL.is_dir() else shipped_folder())
 
 
-def find_entry(typed: str | Path, folder: Path) -> Path:
+def find_entry(typed: str | Path, folder: Path, suite: str = BODIES.name) -> Path:
     """A file, or else an entry of `folder` by its file's name or the name that it shows."""
     if Path(typed).is_file():
         return Path(typed)
     stems = {path.stem: path for path in entry_paths(folder)}
     if str(typed).lower().endswith(".json"):  # A missing dadp.json must not become our DADP.
         raise InputError(f"{typed} is not a file. Check the path, or name an entry without .json.")
-    return stems[choose("entry", file_stem(str(typed)), stems)]
+    return stems[choose("entry", entry_stem(str(typed), suite), stems)]
+
+
+def entry_stem(name: str, suite: str) -> str:
+    """One method may have an entry in each suite."""
+    stem, ending = file_stem(name), "" if suite == BODIES.name else f"-{file_stem(suite)[:20]}"
+    return stem.removesuffix(ending)[: 64 - len(ending)] + ending
 
 
 def file_stem(name: str) -> str:

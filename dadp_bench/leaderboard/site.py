@@ -74,7 +74,10 @@ def _bodies(entries: Sequence[Entry]) -> dict[str, dict[str, list[str]]]:
     bodies: dict[str, dict[str, list[str]]] = {}
     for task, split in dict.fromkeys(key for one in entries if one.installed for key in one.scores):
         bodies.setdefault(task, {})[split] = [
-            ", ".join(f"{name} {value:g}" for name, value in domain.values)
+            ", then ".join(
+                ", ".join(f"{name} {value:g}" for name, value in values)
+                for values in (domain.values, *([domain.switch.values] if domain.switch else []))
+            )
             for domain in get_task(task).splits[split].domains
         ]
     return bodies

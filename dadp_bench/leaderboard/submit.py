@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from dadp_bench.errors import InputError
-from dadp_bench.leaderboard.folder import LOCAL, file_stem, known_entries, read_verified
+from dadp_bench.leaderboard.folder import LOCAL, entry_stem, known_entries, read_verified
 from dadp_bench.leaderboard.policies import SHIPPED, attach, copy_into
 from dadp_bench.leaderboard.rules import (
     CONTROLS,
@@ -73,7 +73,7 @@ def submit(
     )
     result = result.model_copy(update={"submission": details, "evidence": []})
     check_entry(result)
-    path = folder / f"{file_stem(details.name)}.json"
+    path = folder / f"{entry_stem(details.name, result.suite)}.json"
     if path.exists() and not overwrite:
         raise InputError(
             f"{path} exists. Choose another --name, or replace it with --overwrite. "

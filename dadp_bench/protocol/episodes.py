@@ -42,7 +42,8 @@ class Episode:
 
     @property
     def total(self) -> float:
-        return float(self.rewards.sum())
+        """Of the rewards or, if the body switches, of those after that."""
+        return float(self.rewards[self.body.switched_at :].sum())
 
 
 def run_episodes(

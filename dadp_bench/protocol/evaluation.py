@@ -1,6 +1,6 @@
 """The one protocol by which every agent is scored."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import mujoco
@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from dadp_bench.core.bodies import CustomDomains, custom_domains, sound
 from dadp_bench.core.domain import Domain
+from dadp_bench.core.references import NO_CHANGE, reference_key
 from dadp_bench.core.registry import select
 from dadp_bench.core.suite import Suite
 from dadp_bench.core.task import Task
@@ -15,7 +16,13 @@ from dadp_bench.errors import DivergenceError, InputError, choose
 from dadp_bench.progress import progress_bar
 from dadp_bench.protocol.agent import Agent, TaskInfo, information_of
 from dadp_bench.protocol.episodes import DEFAULT_SLOTS, run_episodes
-from dadp_bench.protocol.evidence import Trace, claims_digest, make_evidence, sampled_episodes
+from dadp_bench.protocol.evidence import (
+    Trace,
+    claims_digest,
+    evidence_groups,
+    make_evidence,
+    sampled_episodes,
+)
 from dadp_bench.protocol.policy import agent_label, as_agent
 from dadp_bench.protocol.records import DomainEpisodes, Index, Label, Record, Run, Unsound, Versions
 from dadp_bench.protocol.result import Result
@@ -66,6 +73,7 @@ def evaluate_task(
 
     unsound = {domain: domain.unsound for domain in custom if domain.unsound}
     bodies = scored + [domain for domain in custom if domain not in unsound]
+    bodies += [domain.unchanged for domain in scored if domain.switch]
     if not bodies:
         sound(custom[0])
     starts = starts_for(bodies, own.quota(protocol), scoring_stream(seed))
@@ -84,7 +92,7 @@ def evaluate_task(
             if episode.fault:
                 unsound.setdefault(episode.start.domain, episode.fault)
     traces = {
-        (domain.split, domain.index): [by_number[number] for number in sorted(by_number)]
+        (reference_key(domain), domain.index): [by_number[number] for number in sorted(by_number)]
         for domain, by_number in played.items()
         if domain not in unsound
     }
@@ -96,18 +104,9 @@ def evaluate_task(
         )
 
     rows = [
-        DomainEpisodes(
-            task=own.name,
-            split=split,
-            domain=index,
-            train_seed=train_seed,
-            returns=[trace.total for trace in episodes],
-            lengths=[len(trace.actions) for trace in episodes],
-            successes=None
-            if own.success_steps is None
-            else [bool(one.success) for one in episodes],
-        )
-        for (split, index), episodes in traces.items()
+        _row(own, split, index, train_seed, traces)
+        for split, index in traces
+        if not split.endswith(NO_CHANGE)
     ]
     return Result(
         agent=identity.name,
@@ -129,9 +128,36 @@ def evaluate_task(
         episodes=rows,
         evidence=[
             make_evidence(row, index, claims_digest(group), traces[row.split, row.domain][index])
-            for group in by_split(rows).values()
+            for own_rows in by_split(rows).values()
+            for group in evidence_groups(own_rows)
             for row, index in sampled_episodes(group)
         ],
+    )
+
+
+def _row(
+    task: Task,
+    split: str,
+    index: int,
+    train_seed: int,
+    traces: Mapping[tuple[str, int], list[Trace]],
+) -> DomainEpisodes:
+    own = traces[split, index]
+    columns: dict[str, Any] = {
+        "returns": [trace.total for trace in own],
+        "lengths": [len(trace.actions) for trace in own],
+    }
+    if task.success_steps is not None:
+        columns["successes"] = [bool(trace.success) for trace in own]
+    if unchanged := traces.get((split + NO_CHANGE, index)):
+        columns |= {
+            "switch_steps": [trace.switched_at for trace in own],
+            "recoveries": [trace.recovery for trace in own],
+            "unchanged_returns": [trace.total for trace in unchanged],
+            "unchanged_lengths": [len(trace.actions) for trace in unchanged],
+        }
+    return DomainEpisodes(
+        task=task.name, split=split, domain=index, train_seed=train_seed, **columns
     )
 
 
@@ -146,7 +172,7 @@ def bodies_to_score(
     }
     if names:
         task.require_experts()
-    scored = [domain for domain in task.scored if domain.split in names]
+    scored = [domain for domain in task.scored + task.switching if domain.split in names]
     custom = [] if domains is None else custom_domains(task, domains)
     if not scored and not custom:
         raise InputError(f"Name at least one split: {', '.join(task.scored_splits)}.")

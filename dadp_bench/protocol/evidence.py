@@ -11,11 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from gymnasium.utils import seeding
 
+from dadp_bench.core.domain import Domain
 from dadp_bench.envs.stepper import Stepper
 from dadp_bench.errors import VerificationError
 from dadp_bench.protocol.episodes import Episode
 from dadp_bench.protocol.records import DomainEpisodes, Evidence
 from dadp_bench.protocol.starts import Start, derive_seed
+from dadp_bench.protocol.switch import RECOVERED, steps_to_recover
 
 SAMPLED_EPISODES = 2
 """For each task, split and training seed."""
@@ -32,11 +34,16 @@ class Trace(NamedTuple):
     states: np.ndarray
     total: float
     success: bool | None
+    switched_at: int
+    recovery: int | None
 
     @classmethod
     def of(cls, episode: Episode) -> "Trace":
         kept = [*range(0, len(episode.actions), SEGMENT), len(episode.actions)]
-        return cls(episode.actions, episode.states[kept], episode.total, episode.success)
+        domain, step = episode.start.domain, episode.body.switched_at
+        recovery = steps_to_recover(episode.rewards[step:], domain) if step else None
+        outcome = episode.total, episode.success, step, recovery
+        return cls(episode.actions, episode.states[kept], *outcome)
 
 
 def claims_digest(rows: Sequence[DomainEpisodes]) -> str:
@@ -44,6 +51,7 @@ def claims_digest(rows: Sequence[DomainEpisodes]) -> str:
     claims = [
         [row.task, row.split, row.domain, row.train_seed, row.returns, row.lengths]
         + ([row.successes] if row.successes else [])
+        + ([row.recoveries] if row.recoveries else [])
         for row in rows
     ]
     return hashlib.sha256(json.dumps(claims).encode()).hexdigest()
@@ -55,6 +63,11 @@ def sampled_episodes(rows: Sequence[DomainEpisodes]) -> list[tuple[DomainEpisode
     episodes = [(row, position) for row in rows for position in range(len(row.returns))]
     draws = range(min(SAMPLED_EPISODES, len(episodes)))
     return [episodes.pop(derive_seed(digest, draw) % len(episodes)) for draw in draws]
+
+
+def evidence_groups(rows: Sequence[DomainEpisodes]) -> list[Sequence[DomainEpisodes]]:
+    """Of one task, split and training seed: the rows, and those with no change if there are any."""
+    return [rows, *([[row.unchanged() for row in rows]] if rows[0].switch_steps else [])]
 
 
 def make_evidence(row: DomainEpisodes, episode: int, claims: str, trace: Trace) -> Evidence:
@@ -80,14 +93,10 @@ def _decode(text: str, dtype: str, shape: tuple[int, int], what: str) -> np.ndar
     return array
 
 
-def replay(
-    evidence: Evidence,
-    start: Start,
-    claimed_return: float,
-    length: int,
-    success: bool | None = None,
-) -> None:
-    """Simulate all segments side by side, and raise unless they chain up to the claims."""
+def replay(evidence: Evidence, start: Start, row: DomainEpisodes) -> None:
+    """Simulate all segments side by side, and raise unless they chain up to the row's claims."""
+    claimed_return, length = row.returns[start.episode], row.lengths[start.episode]
+    success = row.successes[start.episode] if row.successes else None
     task, count = start.domain.task, math.ceil(length / SEGMENT)
     stepper = Stepper(task, count)
     for slot in range(count):
@@ -99,14 +108,14 @@ def replay(
         raise VerificationError("it does not begin at the protocol's start state")
 
     stepper.set_state(states[:-1])
-    total, goal_steps, reached = 0.0, 0, np.empty_like(states[1:])
+    earned, goal_steps, reached = np.zeros(length), 0, np.empty_like(states[1:])
     for offset in range(min(SEGMENT, length)):
         steps = SEGMENT * np.arange(count) + offset
         real = steps < length  # The last segment may be short.
         rewards, fell, diverged = stepper.step(actions[np.minimum(steps, length - 1)], real)
         if diverged:
             raise VerificationError("its replay diverges")
-        total += rewards[real].sum()
+        earned[steps[real]] = rewards[real]
         goal_steps += (real & stepper.simulator.report().get("at_goal", False)).sum()
         reached[real] = stepper.get_state()[real]
         if (fell & (steps < length - 1)).any():
@@ -123,8 +132,22 @@ def replay(
             f"from step {segment * SEGMENT} its actions do not lead to its next state on this body "
             f"(off by {gaps[segment]:.2g})"
         )
+    scored = earned[stepper.episodes[0].switched_at :]
+    total = scored.sum()
     if abs(total - claimed_return) > RETURN_TOLERANCE:
         raise VerificationError(f"it claims a return of {claimed_return:.2f} but earns {total:.2f}")
     if success not in (None, goal_steps > (task.success_steps or 0)):
         claim = "success" if success else "failure"
         raise VerificationError(f"it claims {claim} but spends {goal_steps} steps at the goal")
+    if row.recoveries:
+        _check_recovery(row.recoveries[start.episode], scored, start.domain)
+
+
+def _check_recovery(claimed: int | None, rewards: np.ndarray, domain: Domain) -> None:
+    """Rounding may decide a pace that lies on the threshold."""
+    found = [steps_to_recover(rewards, domain, RECOVERED + by) for by in (-0.01, 0.01)]
+    soonest, said, latest = (
+        math.inf if one is None else one for one in (found[0], claimed, found[1])
+    )
+    if not soonest <= said <= latest:
+        raise VerificationError(f"it claims {claimed} steps to recover but takes {found[0]}")

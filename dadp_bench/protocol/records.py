@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from dadp_bench.core.references import NO_CHANGE
+
 MAX_SETTINGS_BYTES = 16_384
 MAX_SETTINGS_DEPTH = 16
 MAX_TRAIN_SEEDS = 100
@@ -83,6 +85,17 @@ class Run(Record):
     settings: AgentSettings
 
 
+class SwitchScore(Record):
+    survival: Figure
+    """Percent of episodes that reach the horizon."""
+    recovered: Figure
+    """Percent of episodes."""
+    steps_to_recover: Figure | None
+    """The median, among those."""
+    unchanged: Figure
+    """The normalised score over the same steps, when nothing changes."""
+
+
 class Score(Record):
     """Means over domains, then over training seeds. `Custom` has a return alone."""
 
@@ -93,6 +106,7 @@ class Score(Record):
     mastery: Figure | None
     success: Figure | None = _only_if_given()
     """Percent of episodes, in a task with a goal."""
+    switch: SwitchScore | None = _only_if_given()
 
 
 class DomainEpisodes(Record):
@@ -104,6 +118,24 @@ class DomainEpisodes(Record):
     lengths: Annotated[list[Index], Field(min_length=1), rows(1000)]
     successes: Annotated[list[bool], Field(min_length=1), rows(1000)] | None = _only_if_given()
     """In a task with a goal."""
+    switch_steps: Annotated[list[Index], rows(1000)] | None = _only_if_given()
+    """This and the next three, if the body switches. Returns then count from these steps on."""
+    recoveries: Annotated[list[Index | None], rows(1000)] | None = _only_if_given()
+    """Each episode's steps to recover, if it did."""
+    unchanged_returns: Annotated[list[Figure], rows(1000)] | None = _only_if_given()
+    unchanged_lengths: Annotated[list[Index], rows(1000)] | None = _only_if_given()
+
+    def unchanged(self) -> "DomainEpisodes":
+        """The episodes with no change, as a row of their own."""
+        return DomainEpisodes(
+            task=self.task,
+            split=self.split + NO_CHANGE,
+            domain=self.domain,
+            train_seed=self.train_seed,
+            returns=self.unchanged_returns or [],
+            lengths=self.unchanged_lengths or [],
+            switch_steps=self.switch_steps,
+        )
 
 
 class Evidence(Record):

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 DIGITS = 0, 1, 0, 0
 SHOWN_EPISODES = 10
+SWITCH_HEADERS = ["task", "split", "no change", "survival %", "recovered %", "steps to recover"]
 
 
 def _figures(rows: Sequence[DomainEpisodes]) -> list[str]:
@@ -100,10 +101,27 @@ def _episode_lines(result: "Result") -> tuple[list[str], list[list[str]]]:
     return headers[:width], [line + ["-"] * (width - len(line)) for line in lines]
 
 
+def _switch_lines(result: "Result") -> list[list[str]]:
+    return [
+        [
+            score.task,
+            score.split,
+            f"{own.unchanged:z.1f}",
+            f"{own.survival:.0f}",
+            f"{own.recovered:.0f}",
+            "-" if own.steps_to_recover is None else f"{own.steps_to_recover:.0f}",
+        ]
+        for score in result.scores
+        if (own := score.switch)
+    ]
+
+
 def score_table(result: "Result", html: bool = False) -> str:
     title, headers, lines, notes = score_lines(result)
     style, text = ("html", html_paragraph) if html else ("simple", str)
     parts = [text(title), text_table(lines, headers, 2, style)]
+    if lines := _switch_lines(result):
+        parts += [text("After a switch"), text_table(lines, SWITCH_HEADERS, 2, style)]
     headers, lines = _episode_lines(result)
     if lines:
         parts += [text("Normalised score by episode number"), text_table(lines, headers, 2, style)]
@@ -113,7 +131,10 @@ def score_table(result: "Result", html: bool = False) -> str:
 def bodies_of(result: "Result", task: str, split: str) -> list[dict[str, Any]]:
     if split == CUSTOM:
         return result.custom_domains[task]
-    return [domain.parameters for domain in get_task(task).splits[split].domains]
+    return [
+        domain.parameters | ({"switch": dict(domain.switch.values)} if domain.switch else {})
+        for domain in get_task(task).splits[split].domains
+    ]
 
 
 def domain_table(result: "Result") -> str:
@@ -123,7 +144,7 @@ def domain_table(result: "Result") -> str:
         bodies = bodies_of(result, task, split)
         nominal: dict[str, Any] = {
             name: one.nominal for name, one in get_task(task).known.items()
-        } | {"changes": {}}
+        } | {"changes": {}, "switch": {}}
         names = [
             name
             for name, usual in nominal.items()
@@ -146,6 +167,8 @@ def domain_table(result: "Result") -> str:
 
 
 def _value_text(value: Any) -> str:
+    if isinstance(value, dict) and all(isinstance(one, int | float) for one in value.values()):
+        return ", ".join(f"{name} to {one:g}" for name, one in value.items()) or "-"
     if isinstance(value, dict):
-        return f"at {', '.join(value)}" if value else "-"
+        return f"at {', '.join(value)}"
     return " to ".join(f"{one:g}" for one in (value if isinstance(value, list) else [value]))

@@ -1,14 +1,16 @@
 """From episodes to scores. Evaluation, verification and the leaderboard all count here."""
 
 from collections.abc import Iterable, Sequence
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
 
 from dadp_bench.core.domain import CUSTOM
+from dadp_bench.core.references import NO_CHANGE
 from dadp_bench.core.registry import get_task, task_names
-from dadp_bench.protocol.records import DomainEpisodes, Score
+from dadp_bench.protocol.records import DomainEpisodes, Score, SwitchScore
+from dadp_bench.protocol.switch import levelled
 
 PROTOCOLS = "quick", "standard", "paper"
 MASTERY_THRESHOLD = 60.0
@@ -27,12 +29,36 @@ def success_rate(rows: Sequence[DomainEpisodes]) -> float | None:
     return 100 * fmean(success for row in rows for success in row.successes or ())
 
 
+def comparable_returns(row: DomainEpisodes) -> list[float]:
+    """As the references count them."""
+    if not row.switch_steps:
+        return row.returns
+    domain = get_task(row.task).splits[row.split.removesuffix(NO_CHANGE)].domains[row.domain]
+    pairs = zip(row.returns, row.switch_steps, strict=True)
+    return [levelled(total, domain, step) for total, step in pairs]
+
+
 def domain_normalized(row: DomainEpisodes) -> float:
-    return get_task(row.task).references[row.split][row.domain].normalized(fmean(row.returns))
+    reference = get_task(row.task).references[row.split][row.domain]
+    return reference.normalized(fmean(comparable_returns(row)))
 
 
 def episodes_normalized(row: DomainEpisodes) -> list[float]:
-    return list(map(get_task(row.task).references[row.split][row.domain].normalized, row.returns))
+    reference = get_task(row.task).references[row.split][row.domain]
+    return list(map(reference.normalized, comparable_returns(row)))
+
+
+def switch_score(rows: Sequence[DomainEpisodes]) -> SwitchScore | None:
+    if rows[0].recoveries is None:
+        return None
+    horizon, lengths = get_task(rows[0].task).horizon, [n for row in rows for n in row.lengths]
+    steps = [one for row in rows for one in row.recoveries or () if one is not None]
+    return SwitchScore(
+        survival=100 * lengths.count(horizon) / len(lengths),
+        recovered=100 * len(steps) / len(lengths),
+        steps_to_recover=float(median(steps)) if steps else None,
+        unchanged=fmean(domain_normalized(row.unchanged()) for row in rows),
+    )
 
 
 def normalized_array(rows: Sequence[DomainEpisodes]) -> np.ndarray:
@@ -79,6 +105,12 @@ def by_seed(rows: Iterable[DomainEpisodes]) -> dict[int, list[DomainEpisodes]]:
 
 def compute_scores(rows: Iterable[DomainEpisodes]) -> list[Score]:
     return [
-        Score(task=task, split=split, success=success_rate(group), **tally(group)._asdict())
+        Score(
+            task=task,
+            split=split,
+            success=success_rate(group),
+            switch=switch_score(group),
+            **tally(group)._asdict(),
+        )
         for (task, split), group in by_split(rows).items()
     ]

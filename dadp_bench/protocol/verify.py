@@ -10,11 +10,12 @@ from dadp_bench.core.domain import CUSTOM, Domain
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.suite import Suite
 from dadp_bench.errors import InputError, VerificationError
-from dadp_bench.protocol.evidence import claims_digest, replay, sampled_episodes
-from dadp_bench.protocol.records import MAX_TRAIN_SEEDS, DomainEpisodes
+from dadp_bench.protocol.evidence import claims_digest, evidence_groups, replay, sampled_episodes
+from dadp_bench.protocol.records import MAX_TRAIN_SEEDS, DomainEpisodes, Score
 from dadp_bench.protocol.result import Result
 from dadp_bench.protocol.scoring import by_seed, by_split, compute_scores
 from dadp_bench.protocol.starts import Start, scoring_stream
+from dadp_bench.protocol.switch import switch_step
 
 
 def verify_result(result: Result, *, replay_evidence: bool = True) -> None:
@@ -24,6 +25,8 @@ def verify_result(result: Result, *, replay_evidence: bool = True) -> None:
     for (task, split), rows in by_split(result.episodes).items():
         bodies[task, split] = _bodies(result, task, split)
         _check_coverage(result, rows, len(bodies[task, split]))
+        for row in rows:
+            _check_switch(row, bodies[task, split][row.domain], scoring_stream(result.seed))
     _check_scores(result)
     if (
         result.format == 1 or result.evidence or not result.submission
@@ -103,16 +106,35 @@ def _check_coverage(result: Result, rows: list[DomainEpisodes], domains: int) ->
             )
 
 
+def _check_switch(row: DomainEpisodes, domain: Domain, stream: str) -> None:
+    where = f"{row.task} {row.split}, training seed {row.train_seed}, domain {row.domain}"
+    columns = row.switch_steps, row.recoveries, row.unchanged_returns, row.unchanged_lengths
+    if not domain.switch:
+        if any(column is not None for column in columns):
+            raise VerificationError(f"{where} reports a switch, but its body has none.")
+        return
+    if any(len(column or ()) != len(row.returns) for column in columns):
+        raise VerificationError(f"{where} lacks the figures of its switch for some episode.")
+    steps = [switch_step(Start(domain, episode, stream)) for episode in range(len(row.returns))]
+    if row.switch_steps != steps:
+        raise VerificationError(f"{where} does not switch at the protocol's steps.")
+    for own in (row, row.unchanged()):
+        for total, length, step in zip(own.returns, own.lengths, steps, strict=True):
+            if not 1 <= length <= domain.task.horizon or (length <= step and total):
+                raise VerificationError(f"{where} has a return that its length cannot have earned.")
+
+
 def _check_scores(result: Result) -> None:
-    claimed = {(score.task, score.split): score.model_dump() for score in result.scores}
+    claimed = {(score.task, score.split): _figures(score) for score in result.scores}
     true = compute_scores(result.episodes)
     if len(result.scores) != len(true) or set(claimed) != {(one.task, one.split) for one in true}:
         raise VerificationError(
             "`scores` must have one line for each task and split in `episodes`."
         )
     for score in true:
-        for name in ("return", "normalized", "mastery", "success"):
-            said, found = claimed[score.task, score.split].get(name), score.model_dump().get(name)
+        stated, computed = claimed[score.task, score.split], _figures(score)
+        for name in stated | computed:
+            said, found = stated.get(name), computed.get(name)
             if said != found and (
                 said is None or found is None or not math.isclose(said, found, abs_tol=1e-6)
             ):
@@ -122,6 +144,11 @@ def _check_scores(result: Result) -> None:
                 )
 
 
+def _figures(score: Score) -> dict[str, float | None]:
+    own = score.model_dump(exclude={"task", "split", "switch"})
+    return own | (score.switch.model_dump() if score.switch else {})
+
+
 def _check_evidence(
     result: Result, bodies: dict[tuple[str, str], list[Domain]], replay_evidence: bool
 ) -> None:
@@ -129,11 +156,13 @@ def _check_evidence(
         (one.task, one.split, one.train_seed, one.domain, one.episode): one
         for one in result.evidence
     }
-    for (task, split), group in by_split(result.episodes).items():
-        for seed, rows in by_seed(group).items():
-            where, claims = f"{task} {split}, training seed {seed}", claims_digest(rows)
+    groups = (own for rows in by_split(result.episodes).values() for own in by_seed(rows).values())
+    for group in groups:
+        task, split, seed = group[0].task, group[0].split, group[0].train_seed
+        for rows in evidence_groups(group):
+            where, claims = f"{task} {rows[0].split}, training seed {seed}", claims_digest(rows)
             for row, index in sampled_episodes(rows):
-                evidence = offered.get((task, split, seed, row.domain, index))
+                evidence = offered.get((task, row.split, seed, row.domain, index))
                 if evidence is None or evidence.claims != claims:
                     raise VerificationError(
                         f"{where}: the evidence is not for the episodes that these returns pick. "
@@ -141,10 +170,10 @@ def _check_evidence(
                     )
                 if not replay_evidence:
                     continue
-                start = Start(bodies[task, split][row.domain], index, scoring_stream(result.seed))
-                success = row.successes[index] if row.successes else None
+                domain = bodies[task, split][row.domain]
+                domain = domain if row.split == split else domain.unchanged
                 try:
-                    replay(evidence, start, row.returns[index], row.lengths[index], success)
+                    replay(evidence, Start(domain, index, scoring_stream(result.seed)), row)
                 except VerificationError as error:
                     raise VerificationError(
                         f"{where}, domain {row.domain}, episode {index} fails its replay: {error}."

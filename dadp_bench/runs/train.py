@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from dadp_bench.core.registry import get_task, task_names
-from dadp_bench.datasets.catalog import checked_id, dataset_id, defined_plan
+from dadp_bench.datasets.catalog import checked_id, defined_plan, main_dataset
 from dadp_bench.datasets.load import flat_sizes
 from dadp_bench.datasets.origin import recorded_task
 from dadp_bench.datasets.store import open_dataset
@@ -36,7 +36,7 @@ def train(
         agent: A trainable agent from `dadp-bench list`.
         task: By default, the one that `dataset` was recorded on. Your own data needs none.
         out: The folder for the checkpoint and curves.
-        dataset: A Minari id. By default the task's expert dataset, which is built if missing.
+        dataset: A Minari id. By default the task's main dataset, which is built if missing.
         domains: The indices of the dataset's bodies to train on. By default, all.
         preset: The name of the agent's sizes and budgets.
         seed: The training seed.
@@ -51,7 +51,7 @@ def train(
     if dataset is not None:
         dataset = checked_id(dataset)
     elif task is not None:
-        dataset = dataset_id(get_task(task_info(task).name), "expert")
+        dataset = main_dataset(get_task(task_info(task).name))
     else:
         raise InputError("Say what to train on, with --task, or --dataset, or both.")
     trainer(

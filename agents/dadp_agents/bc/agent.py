@@ -9,7 +9,7 @@ from dadp_bench.kit import Method, ModelAgent, Objective, Windows
 
 
 def objectives(model: Cloning, windows: Windows) -> Iterator[Objective]:
-    yield cloning_objective(model, windows, lambda observations, anchors: observations)
+    yield cloning_objective(model, windows, lambda states, actions, anchors: (states, actions))
 
 
 METHOD = Method[Config, Cloning](

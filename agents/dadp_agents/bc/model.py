@@ -6,10 +6,12 @@ import numpy as np
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from dadp_agents.common.config import Small, Width
+from dadp_agents.common.config import Imitating, Small, Width
 from dadp_agents.common.layers import mlp
 from dadp_bench import Settings
 from dadp_bench.kit import Model, Objective, Sampler, Scaling, Training, Windows
+
+Example = tuple[Tensor, Tensor]
 
 
 class Network(Settings):
@@ -19,9 +21,8 @@ class Network(Settings):
     training: Training
 
 
-class Config(Network):
-    clean_actions: bool = False
-    """Whether to imitate the expert's actions that noisy data records, not the executed ones."""
+class Config(Imitating, Network):
+    pass
 
 
 class Cloning(Model):
@@ -49,15 +50,15 @@ class Cloning(Model):
 
 
 def cloning_objective(
-    model: Cloning, windows: Windows, inputs: Callable[[Tensor, np.ndarray], Tensor]
+    model: Cloning, windows: Windows, example: Callable[[Tensor, Tensor, np.ndarray], Example]
 ) -> Objective:
-    """`inputs` makes the network's inputs from observations and their anchors."""
+    """`example` makes inputs and targets from observations, actions and their anchors."""
     sampler, training = Sampler(windows, windows.anchors(1)), model.config.training
 
-    def fetch(rng: np.random.Generator) -> tuple[Tensor, Tensor]:
+    def fetch(rng: np.random.Generator) -> Example:
         chosen = sampler.draw(training.batch, rng, training.opening_share)
         observations, actions = windows.lesson(chosen, 0, 1)[:, 0].split(model.sizes, dim=1)
-        return inputs(observations, chosen), actions
+        return example(observations, actions, chosen)
 
     def losses(given: Tensor, actions: Tensor) -> dict[str, Tensor]:
         return {"loss": F.mse_loss(model(given), actions)}

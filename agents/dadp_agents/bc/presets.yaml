@@ -8,3 +8,7 @@ compact:
   width: 192
   depth: 2
   training: {updates: 30000, batch: 512, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
+  tasks:
+    HalfCheetahRewired: &rewired {training: {updates: 14000}}
+    Walker2dRewired: *rewired
+    AntRewired: *rewired

@@ -18,6 +18,12 @@ Lag = Annotated[Count | Literal["inf"], BeforeValidator(_spell_infinity)]
 """Δt of Eq. 7. With "inf", the predicted transition is from another episode of the domain."""
 
 
+class Imitating(Settings):
+    clean_actions: bool = False
+    """Whether to imitate the expert's actions that the data records, not the executed ones. On
+    `recovery` data it is on, unless you set it."""
+
+
 class Backbone(Settings):
     width: Width
     depth: Small = 1

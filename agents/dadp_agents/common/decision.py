@@ -121,8 +121,12 @@ class DecisionModel(Model):
             tokens = block(tokens, visible, slice(first_state, None, 3) if last else slice(None))
         return self.output(tokens)
 
-    def action_loss(self, predicted: Tensor, steps: Steps) -> dict[str, Tensor]:
-        errors = (predicted - steps.rows[..., -self.sizes[1] :]).square().mean(dim=2)
+    def imitated(self, windows: Windows, anchors: np.ndarray) -> Tensor:
+        """(B, K, A), for the K steps that end at the anchors."""
+        return windows.imitated(anchors[:, None] + np.arange(1 - self.policy.context, 1))
+
+    def action_loss(self, predicted: Tensor, imitated: Tensor, steps: Steps) -> dict[str, Tensor]:
+        errors = (predicted - imitated).square().mean(dim=2)
         real = steps.times >= 0
         return {"loss": (errors * real).sum() / real.sum()}
 

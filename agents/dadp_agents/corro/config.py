@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from dadp_agents.common.config import Small, Width
+from dadp_agents.common.config import Imitating, Small, Width
 from dadp_bench import Settings
 from dadp_bench.kit import Share, Training, Weight
 
@@ -37,7 +37,7 @@ class PolicyConfig(Settings):
     training: Training
 
 
-class Config(Settings):
+class Config(Imitating):
     generator: GeneratorConfig
     encoder: EncoderConfig
     policy: PolicyConfig

@@ -64,7 +64,13 @@ class OfflineSac(nn.Module):
         self.targets = copy.deepcopy(self.critics).requires_grad_(False)
 
     def losses(
-        self, steps: Tensor, rewards: Tensor, fell: Tensor, context: Tensor, begun: Tensor
+        self,
+        steps: Tensor,
+        rewards: Tensor,
+        fell: Tensor,
+        context: Tensor,
+        begun: Tensor,
+        imitated: Tensor,
     ) -> dict[str, Tensor]:
         """steps (B, 2, S + A); context (B, N, size), which is void where not `begun` (B,)."""
         model, config = self.model, self.model.config.policy
@@ -81,7 +87,7 @@ class OfflineSac(nn.Module):
         frozen = {name: weight.detach() for name, weight in self.critics.named_parameters()}
         value = functional_call(self.critics, frozen, (now.detach(), action)).amin(dim=1)
         actor = (config.entropy_weight * log_density - value).mean()
-        distance = F.mse_loss(mean_action, actions[:, 0])
+        distance = F.mse_loss(mean_action, imitated)
         if config.cloning_weight:
             size = value.detach().abs().mean().clamp(min=1)
             actor = actor / size + config.cloning_weight * distance

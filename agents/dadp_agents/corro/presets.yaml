@@ -41,3 +41,7 @@ compact:
     target_rate: 0.005
     cloning_weight: 1
     training: {updates: 30000, batch: 256, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02}
+  tasks:
+    HalfCheetahRewired: &rewired {generator: {training: {updates: 3000}}, encoder: {training: {updates: 4000}}, policy: {training: {updates: 12000}}}
+    Walker2dRewired: *rewired
+    AntRewired: *rewired

@@ -47,6 +47,7 @@ def objectives(model: Corro, windows: Windows) -> Iterator[Objective]:
             windows.tensor(fell),
             context.unflatten(0, (len(chosen), -1)),
             windows.tensor(steps > 0),
+            windows.imitated(chosen),
         )
 
     generator = Generator(config.generator, model.sizes).to(windows.device)

@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from dadp_agents.common.config import Backbone, Lag, Small, Width
-from dadp_bench import Settings
+from dadp_agents.common.config import Backbone, Imitating, Lag, Small, Width
 from dadp_bench.kit import AnyCase, Weight
 
 Output = Literal["composite", "noise", "clean"]
@@ -76,7 +75,7 @@ class PolicyConfig(Backbone):
         )
 
 
-class Config(Settings):
+class Config(Imitating):
     history: Annotated[Small, Field(ge=2)]
     """H: rows of the past in a window."""
     horizon: Small
@@ -84,5 +83,3 @@ class Config(Settings):
     encoder: EncoderConfig | None = None
     """Without one, z is 0."""
     policy: PolicyConfig
-    clean_actions: bool = False
-    """Whether to imitate the expert's actions that noisy data records, not the executed ones."""

@@ -53,3 +53,7 @@ compact:
     history_kept: 4
     training:
       {updates: 25000, batch: 512, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
+  tasks:
+    HalfCheetahRewired: &rewired {encoder: {training: {updates: 5000}}, policy: {training: {updates: 6500}}}
+    Walker2dRewired: *rewired
+    AntRewired: *rewired

@@ -5,29 +5,33 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from dadp_agents.dadp_plus.model import Config, DadpPlus
+from dadp_agents.dadp_plus.config import Config
+from dadp_agents.dadp_plus.model import DadpPlus
 from dadp_agents.dadp_plus.train import objectives
+from dadp_agents.dadp_plus.wiring import WiringFilter
 from dadp_bench import TaskInfo
 from dadp_bench.kit import Method, ModelAgent
 
-METHOD = Method[Config, DadpPlus](
+METHOD = Method[Config, DadpPlus | WiringFilter](
     "dadp-plus",
     Path(__file__).parent,
     Config,
-    DadpPlus,
+    lambda config, task, scaling: (WiringFilter if config.flips else DadpPlus)(
+        config, task, scaling
+    ),
     objectives,
     reads_parameters=lambda config: True,
 )
 
 
-class DadpPlusAgent(ModelAgent[DadpPlus]):
+class DadpPlusAgent(ModelAgent[DadpPlus | WiringFilter]):
     @torch.inference_mode()
     def encode(
         self, observations: np.ndarray, actions: np.ndarray, rewards: np.ndarray
     ) -> np.ndarray:
         """For `dadp-bench analyze`: z (B, P) after these steps alone."""
         rows = self._rows(observations, actions)
-        evidence = rows.new_zeros(len(rows), len(self.model.candidates))
+        evidence = self.model.no_evidence(len(rows))
         for step in range(rows.shape[1] - 1):
             evidence = self.model.weigh(evidence, rows[:, step : step + 2])
         return self.model.representation(evidence).cpu().numpy()

@@ -11,3 +11,11 @@ compact:
     width: 128
     depth: 2
     training: {updates: 15000, batch: 512, opening_share: 0.3, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01, clip: 5}
+  tasks:
+    HalfCheetahRewired: &rewired
+      flips: 0.002
+      trust: 0.3
+      policy: {training: {updates: 9000}}
+      dynamics: {training: {updates: 8000}}
+    Walker2dRewired: *rewired
+    AntRewired: *rewired

@@ -37,3 +37,7 @@ compact:
     history_kept: 4
     training:
       {updates: 25000, batch: 512, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
+  tasks:
+    HalfCheetahRewired: &rewired {policy: {training: {updates: 7500}}}
+    Walker2dRewired: *rewired
+    AntRewired: *rewired

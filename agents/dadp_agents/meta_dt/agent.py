@@ -25,9 +25,9 @@ def objectives(model: MetaDt, windows: Windows) -> Iterator[Objective]:
         past = Steps.ending_at(windows, contexts, encoder.steps + 1).part(slice(-1))
         return past, windows.take(transitions, 0, 2)
 
-    def fetch(rng: np.random.Generator) -> tuple[Steps]:
+    def fetch(rng: np.random.Generator) -> tuple[Steps, Tensor]:
         chosen = sampler.draw(training.batch, rng, training.opening_share)
-        return (Steps.ending_at(windows, chosen, model.memory),)
+        return Steps.ending_at(windows, chosen, model.memory), model.imitated(windows, chosen)
 
     yield Objective(
         "encoder", world, encoder.training, len(pairs.anchors), fetch_pairs, world.losses

@@ -4,7 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from dadp_agents.common.config import Lag, Small, Width
+from dadp_agents.common.config import Imitating, Lag, Small, Width
 from dadp_agents.common.decision import DecisionConfig, DecisionModel, Steps
 from dadp_agents.common.layers import mlp
 from dadp_bench import Settings, TaskInfo
@@ -22,7 +22,7 @@ class EncoderConfig(Settings):
     training: Training
 
 
-class Config(Settings):
+class Config(Imitating):
     encoder: EncoderConfig
     state_width: Width
     """Of the projection of the state that joins z in a token."""
@@ -84,9 +84,9 @@ class MetaDt(DecisionModel):
         states, actions = recent.rows.split(self.sizes, dim=2)
         return recent._replace(rows=torch.cat((self.projection(states), z, actions), dim=2))
 
-    def losses(self, steps: Steps) -> dict[str, Tensor]:
+    def losses(self, steps: Steps, imitated: Tensor) -> dict[str, Tensor]:
         recent = self.with_codes(steps)
-        return self.action_loss(self.actions(recent), recent)
+        return self.action_loss(self.actions(recent), imitated, recent)
 
     def act(self, steps: Steps) -> Tensor:
         return self.actions(self.with_codes(steps))[:, -1]

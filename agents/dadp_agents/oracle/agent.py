@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from dadp_agents.bc.model import Cloning, Config, Network, cloning_objective
+from dadp_agents.bc.model import Cloning, Config, Example, Network, cloning_objective
 from dadp_bench import InputError, PrivilegedAgent, TaskInfo
 from dadp_bench.kit import Method, ModelAgent, Objective, Scaling, Windows
 
@@ -41,19 +41,24 @@ class Oracle(Cloning):
         return self(torch.cat((states, memory), dim=1)), memory
 
 
-def objectives(model: Oracle, windows: Windows) -> Iterator[Objective]:
+def known_bodies(windows: Windows) -> list[dict[str, float]]:
     if windows.domain_parameters is None:
         raise InputError(
             "This agent trains on each body's parameters, which this dataset does not hold. "
             "Use one from `dadp-bench datasets build`, without ranges or changes."
         )
-    model.standardise([windows.domain_parameters[seen] for seen in np.unique(windows.domains)])
-    bodies = model.bodies(windows.domain_parameters)  # (domains, P)
+    return windows.domain_parameters
 
-    def inputs(observations: Tensor, anchors: np.ndarray) -> Tensor:
-        return torch.cat((observations, bodies[windows.domain_of(anchors)]), dim=1)
 
-    yield cloning_objective(model, windows, inputs)
+def objectives(model: Oracle, windows: Windows) -> Iterator[Objective]:
+    parameters = known_bodies(windows)
+    model.standardise([parameters[seen] for seen in np.unique(windows.domains)])
+    bodies = model.bodies(parameters)  # (domains, P)
+
+    def example(observations: Tensor, actions: Tensor, anchors: np.ndarray) -> Example:
+        return torch.cat((observations, bodies[windows.domain_of(anchors)]), dim=1), actions
+
+    yield cloning_objective(model, windows, example)
 
 
 class OracleAgent(ModelAgent[Oracle], PrivilegedAgent):

@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 from torch import Tensor
 
-from dadp_agents.common.config import Small
+from dadp_agents.common.config import Imitating, Small
 from dadp_agents.common.decision import DecisionConfig, DecisionModel, Steps, Tokens
 from dadp_agents.common.lag import LaggedPairs
-from dadp_bench import Settings, TaskInfo
+from dadp_bench import TaskInfo
 from dadp_bench.kit import Method, ModelAgent, Objective, Scaling, Windows
 
 
-class Config(Settings):
+class Config(Imitating):
     prompt: Small
     """Steps in the prompt."""
     policy: DecisionConfig
@@ -32,8 +32,8 @@ class PromptDt(DecisionModel):
     def prompted(self, steps: Steps, prompt: Steps) -> Tensor:
         return self.actions(steps, (self.prompt_tokens(prompt), prompt.times))
 
-    def losses(self, steps: Steps, prompt: Steps) -> dict[str, Tensor]:
-        return self.action_loss(self.prompted(steps, prompt), steps)
+    def losses(self, steps: Steps, prompt: Steps, imitated: Tensor) -> dict[str, Tensor]:
+        return self.action_loss(self.prompted(steps, prompt), imitated, steps)
 
     def act(self, steps: Steps) -> Tensor:
         prompt = steps.part(slice(-1 - self.config.prompt, -1))
@@ -46,10 +46,11 @@ def objectives(model: PromptDt, windows: Windows) -> Iterator[Objective]:
     pairs, training = LaggedPairs(windows, "inf"), model.policy.training
     model.aim_at_mean_return(windows)
 
-    def fetch(rng: np.random.Generator) -> tuple[Steps, Steps]:
+    def fetch(rng: np.random.Generator) -> tuple[Steps, Steps, Tensor]:
         anchors, others = pairs.draw(training.batch, rng, training.opening_share)
         prompt = Steps.ending_at(windows, others, model.config.prompt + 1).part(slice(-1))
-        return Steps.ending_at(windows, anchors, model.policy.context), prompt
+        steps = Steps.ending_at(windows, anchors, model.policy.context)
+        return steps, prompt, model.imitated(windows, anchors)
 
     yield Objective("policy", model, training, len(pairs.anchors), fetch, model.losses)
 

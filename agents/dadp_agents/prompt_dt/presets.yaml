@@ -19,3 +19,7 @@ compact:
     heads: 1
     return_scale: 5000
     training: {updates: 25000, batch: 64, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
+  tasks:
+    HalfCheetahRewired: &rewired {policy: {training: {updates: 12000}}}
+    Walker2dRewired: *rewired
+    AntRewired: *rewired

@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 from dadp_bench.core.registry import select
 from dadp_bench.core.suite import Suite
 from dadp_bench.core.task import Task
-from dadp_bench.datasets.catalog import KINDS, checked_id, dataset_id, defined_plan
+from dadp_bench.datasets.catalog import checked_id, defined_plan, main_dataset, plans_of
 from dadp_bench.errors import InputError, choose
 from dadp_bench.plugins import AGENTS, TRAINERS, find_trainer, registered
 from dadp_bench.protocol.scoring import PROTOCOLS
@@ -32,8 +32,8 @@ class Sweep(Settings):
     settings: Annotated[dict[str, dict[str, Any]], Field(min_length=1)] = {"default": {}}
     """Named changes to the preset."""
     preset: str = "compact"
-    dataset: str = "expert"
-    """A kind of the task's datasets, or a Minari id."""
+    dataset: str | None = None
+    """A kind of the task's datasets, or a Minari id. By default, its main kind."""
     protocol: str = "standard"
     splits: Names | None = None
     """By default, all but those for tuning."""
@@ -121,9 +121,12 @@ def _folder_name(typed: str) -> str:
     return typed.lower()
 
 
-def _dataset(typed: str, task: Task) -> str:
+def _dataset(typed: str | None, task: Task) -> str:
+    if typed is None:
+        return main_dataset(task)
     if not re.search(r"-v\d+$", typed.strip(), re.IGNORECASE):
-        return dataset_id(task, choose("dataset kind", typed, KINDS))
+        ids = {str(plan.kind): plan.id for plan in plans_of(task).values()}
+        return ids[choose(f"dataset kind of {task.name}", typed, ids)]
     if (plan := defined_plan(typed.strip())) and plan.task is not task:
         raise InputError(f"{plan.id} is not {task.name}'s data. Give a kind, such as {plan.kind}.")
     return checked_id(typed.strip())

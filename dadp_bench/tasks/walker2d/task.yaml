@@ -94,4 +94,40 @@ splits:
       - [4.472, 0.550, 0.550, 0.560, 0.560, 1.732]  # long legs
       - [4.472, 0.800, 0.447, 0.374, 0.374, 1.732]  # long torso
       - [7.500, 0.350, 0.350, 0.310, 0.310, 1.100]  # heavy left leg, slippery floor
+  # From one IID body to another of its size: the left leg's mass jumps between its lowest and its
+  # highest level. Four more were tried and left out, since the expert that is told at once fell in
+  # over a fifth of their episodes, and so set no reliable scale.
+  Switch:
+    role: test
+    bodies:
+      - [2.991, 0.299, 0.299, 0.274, 0.274, 2.280]
+      - [2.991, 0.299, 0.299, 0.274, 0.274, 2.280]
+      - [2.991, 0.299, 0.299, 0.274, 0.274, 2.280]
+      - [2.991, 0.447, 0.447, 0.374, 0.374, 1.732]
+      - [2.991, 0.447, 0.447, 0.374, 0.374, 2.280]
+      - [6.687, 0.299, 0.299, 0.274, 0.274, 1.316]
+      - [6.687, 0.299, 0.299, 0.274, 0.274, 1.732]
+      - [6.687, 0.299, 0.299, 0.274, 0.274, 2.280]
+      - [6.687, 0.447, 0.447, 0.374, 0.374, 2.280]
+      - [6.687, 0.447, 0.447, 0.374, 0.374, 1.732]
+      - [6.687, 0.447, 0.447, 0.374, 0.374, 1.316]
+      - [6.687, 0.669, 0.669, 0.512, 0.512, 2.280]
+      - [6.687, 0.669, 0.669, 0.512, 0.512, 1.732]
+      - [6.687, 0.669, 0.669, 0.512, 0.512, 1.316]
+    switch_steps: [300, 500]
+    switches:
+      - {left_leg_mass: 6.687, friction: 1.316}
+      - {left_leg_mass: 6.687, friction: 1.732}
+      - {left_leg_mass: 6.687, friction: 2.280}
+      - {left_leg_mass: 6.687, friction: 1.732}
+      - {left_leg_mass: 6.687, friction: 1.316}
+      - {left_leg_mass: 2.991, friction: 2.280}
+      - {left_leg_mass: 2.991, friction: 2.280}
+      - {left_leg_mass: 2.991, friction: 2.280}
+      - {left_leg_mass: 2.991, friction: 1.316}
+      - {left_leg_mass: 2.991, friction: 1.732}
+      - {left_leg_mass: 2.991, friction: 2.280}
+      - {left_leg_mass: 2.991, friction: 1.316}
+      - {left_leg_mass: 2.991, friction: 1.732}
+      - {left_leg_mass: 2.991, friction: 2.280}
   Random: {role: train}
