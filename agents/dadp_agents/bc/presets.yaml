@@ -9,6 +9,7 @@ compact:
   depth: 2
   training: {updates: 30000, batch: 512, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
   tasks:
-    HalfCheetahRewired: &rewired {training: {updates: 14000}}
+    # Every agent gets about three minutes of one core on these.
+    HalfCheetahRewired: &rewired {training: {updates: 13000}}
     Walker2dRewired: *rewired
     AntRewired: *rewired

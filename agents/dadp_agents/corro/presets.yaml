@@ -42,6 +42,7 @@ compact:
     cloning_weight: 1
     training: {updates: 30000, batch: 256, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02}
   tasks:
-    HalfCheetahRewired: &rewired {generator: {training: {updates: 3000}}, encoder: {training: {updates: 4000}}, policy: {training: {updates: 12000}}}
+    # Every agent gets about three minutes of one core on these.
+    HalfCheetahRewired: &rewired {generator: {training: {updates: 4000}}, encoder: {training: {updates: 6000}}, policy: {training: {updates: 12000}}}
     Walker2dRewired: *rewired
     AntRewired: *rewired

@@ -54,6 +54,7 @@ compact:
     training:
       {updates: 25000, batch: 512, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
   tasks:
-    HalfCheetahRewired: &rewired {encoder: {training: {updates: 5000}}, policy: {training: {updates: 6500}}}
+    # Every agent gets about three minutes of one core on these.
+    HalfCheetahRewired: &rewired {encoder: {training: {updates: 4000}}, policy: {training: {updates: 4400}}}
     Walker2dRewired: *rewired
     AntRewired: *rewired

@@ -12,10 +12,11 @@ compact:
     depth: 2
     training: {updates: 15000, batch: 512, opening_share: 0.3, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01, clip: 5}
   tasks:
+    # Every agent gets about three minutes of one core on these.
     HalfCheetahRewired: &rewired
-      flips: 0.002
-      trust: 0.3
-      policy: {training: {updates: 9000}}
-      dynamics: {training: {updates: 8000}}
+      flips: 0.01
+      trust: 1
+      policy: {training: {updates: 8500}}
+      dynamics: {training: {updates: 11000}}
     Walker2dRewired: *rewired
     AntRewired: *rewired

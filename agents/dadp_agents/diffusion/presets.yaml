@@ -38,6 +38,7 @@ compact:
     training:
       {updates: 25000, batch: 512, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
   tasks:
-    HalfCheetahRewired: &rewired {policy: {training: {updates: 7500}}}
+    # Every agent gets about three minutes of one core on these.
+    HalfCheetahRewired: &rewired {policy: {training: {updates: 5400}}}
     Walker2dRewired: *rewired
     AntRewired: *rewired

@@ -31,6 +31,7 @@ compact:
     return_scale: 5000
     training: {updates: 25000, batch: 96, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
   tasks:
-    HalfCheetahRewired: &rewired {encoder: {training: {updates: 4000}}, policy: {training: {updates: 9000}}}
+    # Every agent gets about three minutes of one core on these.
+    HalfCheetahRewired: &rewired {encoder: {training: {updates: 6000}}, policy: {training: {updates: 5600}}}
     Walker2dRewired: *rewired
     AntRewired: *rewired

@@ -5,9 +5,9 @@ datasets:
   expert: 20
   noisy: 20
   recovery:
-    episodes: 20
+    episodes: 36
     noise: 0.1
-    mistakes: {opening: [1, 4], rate: 0.04, length: [1, 3], share: 0.6}
+    mistakes: {opening: [1, 8], rate: 0.06, length: [1, 12], share: 0.4}
 groups:
   - motor1: [-1, 1]
   - motor2: [-1, 1]

@@ -1,4 +1,4 @@
-# Written by `dadp-bench experts train`. Expert actions are deterministic.
+# Written by `dadp-bench experts`. Expert actions are deterministic.
 episodes: 50
 fixed: 22
 splits:
@@ -61,3 +61,33 @@ splits:
   - {random: 14.01, expert: 5260.69, expert_std: 36.18, expert_survival: 100.0}
   - {random: -14.61, expert: 6905.2, expert_std: 46.23, expert_survival: 100.0}
   - {random: -51.83, expert: 7373.75, expert_std: 34.76, expert_survival: 100.0}
+  Switch:
+  - {random: 0.0, expert: 6294.91, expert_std: 39.07, expert_survival: 100.0}
+  - {random: 0.0, expert: 5832.98, expert_std: 48.21, expert_survival: 100.0}
+  - {random: 0.0, expert: 5130.18, expert_std: 61.44, expert_survival: 100.0}
+  - {random: 0.0, expert: 5095.91, expert_std: 64.53, expert_survival: 100.0}
+  - {random: 0.0, expert: 4995.43, expert_std: 42.87, expert_survival: 100.0}
+  - {random: 0.0, expert: 5875.43, expert_std: 62.43, expert_survival: 100.0}
+  - {random: 0.0, expert: 5769.21, expert_std: 55.56, expert_survival: 100.0}
+  - {random: 0.0, expert: 5657.96, expert_std: 39.77, expert_survival: 100.0}
+  - {random: 0.0, expert: 6034.31, expert_std: 45.48, expert_survival: 100.0}
+  - {random: 0.0, expert: 5643.14, expert_std: 29.58, expert_survival: 100.0}
+  - {random: 0.0, expert: 5026.5, expert_std: 41.17, expert_survival: 100.0}
+  - {random: 0.0, expert: 4327.64, expert_std: 622.32, expert_survival: 98.0}
+  - {random: 0.0, expert: 4584.67, expert_std: 44.16, expert_survival: 100.0}
+  - {random: 0.0, expert: 4789.57, expert_std: 79.02, expert_survival: 100.0}
+  Switch, no change:
+  - {random: 0.0, expert: 5874.61, expert_std: 33.51, expert_survival: 100.0}
+  - {random: 0.0, expert: 5877.68, expert_std: 30.25, expert_survival: 100.0}
+  - {random: 0.0, expert: 5871.0, expert_std: 31.23, expert_survival: 100.0}
+  - {random: 0.0, expert: 5812.41, expert_std: 20.57, expert_survival: 100.0}
+  - {random: 0.0, expert: 5068.87, expert_std: 24.85, expert_survival: 100.0}
+  - {random: 0.0, expert: 6330.02, expert_std: 63.74, expert_survival: 100.0}
+  - {random: 0.0, expert: 5728.55, expert_std: 51.55, expert_survival: 100.0}
+  - {random: 0.0, expert: 4904.65, expert_std: 29.95, expert_survival: 100.0}
+  - {random: 0.0, expert: 4200.1, expert_std: 26.61, expert_survival: 100.0}
+  - {random: 0.0, expert: 4932.81, expert_std: 59.51, expert_survival: 100.0}
+  - {random: 0.0, expert: 4998.62, expert_std: 52.07, expert_survival: 100.0}
+  - {random: 0.0, expert: 2889.65, expert_std: 415.14, expert_survival: 98.0}
+  - {random: 0.0, expert: 3296.94, expert_std: 18.31, expert_survival: 100.0}
+  - {random: 0.0, expert: 3351.73, expert_std: 87.55, expert_survival: 100.0}

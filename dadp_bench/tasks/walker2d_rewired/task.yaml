@@ -5,7 +5,7 @@ datasets:
   expert: 20
   noisy: 20
   recovery:
-    episodes: 20
+    episodes: 40
     noise: 0.1
     mistakes: {opening: [1, 4], rate: 0.04, length: [1, 3], share: 0.6}
 groups:
