@@ -89,7 +89,9 @@ def _episodes(result: Result) -> dict[tuple[str, int], set[tuple[str, int, int, 
     runs: dict[tuple[str, int], set[tuple[str, int, int, float]]] = defaultdict(set)
     for row in result.episodes:
         runs[row.task, row.train_seed].update(
-            (row.split, row.domain, *pair) for pair in enumerate(row.returns)
+            (row.split, row.domain, *pair)
+            for pair in enumerate(row.returns)
+            if pair[1] or not row.switch_steps  # Every fall before a switch earns 0.
         )
     return runs
 

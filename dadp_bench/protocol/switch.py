@@ -7,8 +7,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from dadp_bench.core.domain import Domain
 from dadp_bench.protocol.starts import Start
 
-RECOVERED = 60.0
-"""The normalised score of a pace that counts as recovered."""
+RECOVERED = 80.0
+"""The normalised score of a recovered pace. At 90, an undisturbed expert would often miss it."""
 PACE_STEPS, HOLD_STEPS = 25, 100
 """A pace is the mean reward of the next so many steps. It must hold at so many steps in a row."""
 

@@ -14,7 +14,7 @@ from dadp_bench.leaderboard.site import FOLDER
 from dadp_bench.leaderboard.statistics import Summary
 from dadp_bench.protocol.scoring import by_split, tally
 from dadp_bench.text import spread, text_table
-from pages import ablations
+from pages import ablations, switch
 
 PAPER_AGENTS = "CORRO", "Prompt-DT", "Meta-DT", "DADP"
 PAPER_OOD_BODIES = 5
@@ -27,11 +27,15 @@ def summary(entry: Entry, split: str) -> Summary:
 
 
 @functools.cache
-def entries() -> dict[str, Entry]:
+def entries(suite: str = "bodies") -> dict[str, Entry]:
     """Our own, best first."""
     found = load_entries(ablations.ROOT / "leaderboard")
     ours = [
-        one for one in found if one.details.policies and one.details.policies.source == "shipped"
+        one
+        for one in found
+        if one.suite.name == suite
+        and one.details.policies
+        and one.details.policies.source == "shipped"
     ]
     return {one.agent: one for one in sorted(ours, key=lambda one: -summary(one, "OOD").mean.value)}
 
@@ -89,10 +93,10 @@ def leads_over_fixed() -> str:
     return table(rows, ["Agent", "`OOD` mean", *TASKS, "`IID` mean"])
 
 
-def runs() -> str:
+def runs(suite: str = "bodies") -> str:
     rows = [
         [f"`{agent}`", one.trained_on, one.details.compute, one.rerun_text("OOD")]
-        for agent, one in entries().items()
+        for agent, one in entries(suite).items()
     ]
     return table(rows, ["Agent", "Trained on", "Compute per task and seed", "Re-run on `OOD`"], 4)
 
@@ -121,5 +125,5 @@ def page() -> str:
     text = Path(__file__).with_name("results.md.j2").read_text(encoding="utf-8")
     tables = {one.__name__: one for one in (scores, leads_over_fixed, runs, beside_the_papers)}
     return jinja2.Template(text, undefined=jinja2.StrictUndefined).render(
-        tables, ablations=ablations
+        tables, ablations=ablations, switch=switch
     )

@@ -4,15 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tabulate import tabulate
 
-from dadp_bench import TASKS, MujocoTask, get_task
+from dadp_bench import MujocoTask, get_task
 from dadp_bench.core.registry import env_id
+from dadp_bench.core.suite import OURS
 
 INTRODUCTION = """\
 # Task reference
 
 This page lists each task's spaces, reward, parameters, bodies and reference returns.
 [Environments](environments.md) explains the splits and the sound ranges, and [Experts](experts.md)
-how the references were measured. In rewards, v is the forward speed and a is the action."""
+how the references were measured. In rewards, v is the forward speed and a is the action. An arrow
+marks a switch, whose references are returns over the 600 steps after it."""
 
 
 def table(rows: Iterable[Sequence[object]], headers: Sequence[str]) -> str:
@@ -20,9 +22,13 @@ def table(rows: Iterable[Sequence[object]], headers: Sequence[str]) -> str:
 
 
 def domain_rows(task: MujocoTask) -> Iterator[list[object]]:
-    for domain in task.scored:
-        random, expert, std, survival = task.references[domain.split][domain.index]
-        values = (f"{domain.parameters[key]:g}" for key in task.ranges)
+    for domain in task.scored + task.switching:
+        random, expert, std, survival = task.reference(domain)
+        before, after = domain.parameters, dict(domain.settings)
+        values = (
+            " → ".join(f"{one:g}" for one in dict.fromkeys((before[key], after[key])))
+            for key in task.ranges
+        )
         references = f"{random:z.0f}", f"{expert:.0f} ± {std:.0f}", f"{survival:.0f}"
         yield [domain.split, domain.index, *values, *references]
 
@@ -39,7 +45,10 @@ def sections(name: str) -> Iterator[str]:
         "End": f"{task.horizon} steps{task.fall_text and f', or when {task.fall_text}'}",
     }
     yield "\n".join(f"- **{name}:** {text}" for name, text in facts.items())
-    ranges = {name: f"{low:g} to {high:g}" for name, (low, high) in task.ranges.items()}
+    ranges = {
+        name: f"{low:g} {'or' if task.known[name].levels else 'to'} {high:g}"
+        for name, (low, high) in task.ranges.items()
+    }
     yield table(
         (
             [
@@ -59,4 +68,5 @@ def sections(name: str) -> Iterator[str]:
 
 
 def page() -> str:
-    return "\n\n".join([INTRODUCTION, *(part for task in TASKS for part in sections(task))])
+    names = (name for suite in OURS for name in suite.tasks)
+    return "\n\n".join([INTRODUCTION, *(part for task in names for part in sections(task))])

@@ -95,3 +95,14 @@ def test_a_run_begun_before_a_switch_existed_resumes_only_with_it_off(tmp_path):
     claim_folder(tmp_path, {}, Later())
     with pytest.raises(InputError, match="another config"):
         claim_folder(tmp_path, {}, Later(conditioned=True))
+
+
+def test_a_frozen_z_follows_the_history_and_then_stays():
+    agent, codes = dadp_bench.make_agent("dadp_agents.dadp.context:frozen", "Walker2d"), []
+    rng = np.random.default_rng(0)
+    agent.reset(1, 0)
+    for step in range(110):
+        agent.act(rng.normal(size=(1, 17)), np.zeros(1), np.array([step in (0, 107)]))
+        codes.append(agent.state[0, -23:].copy())
+    moved = np.diff(codes, axis=0).any(axis=1)
+    assert moved[5:100].all() and not moved[100:106].any() and moved[106]

@@ -2,6 +2,7 @@
 
 import importlib
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -34,7 +35,7 @@ def method(name):
 
 def untrained(name, data, preset="compact", **overrides):
     config = method(name).preset(preset, TOY.name, AGENTS[name][1] | overrides)
-    windows = Windows(data, getattr(config, "history", 0), CPU)
+    windows = Windows(data, getattr(config, "history", 0), CPU, config.clean_actions)
     torch.manual_seed(0)
     return method(name).build(config, TOY, windows.scaling).eval(), windows
 
@@ -201,3 +202,12 @@ def test_corros_actor_loss_trains_neither_the_critics_nor_the_pooling():
         torch.autograd.grad(losses[key], weights, retain_graph=True) for key in ("loss", "critic")
     ]
     torch.testing.assert_close(*slopes)
+
+
+@pytest.mark.parametrize("name", ["prompt_dt", "meta_dt", "corro"])
+def test_it_imitates_the_experts_action_and_not_the_drivers(name, tmp_path):
+    data = toy_data(explore)
+    data = replace(data, expert_actions=np.full_like(data.actions, 0.6))
+    policy = SHORT | ({"cloning_weight": 100} if name == "corro" else {})
+    model = trained(name, data, tmp_path, clean_actions=True, policy=policy)[0]
+    assert replay(ModelAgent(model), data) == pytest.approx(np.full((12, 2), 0.6), abs=0.1)

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from gymnasium.spaces import Box
 
 from dadp_agents.dadp_plus.agent import METHOD, DadpPlusAgent
-from dadp_bench import InputError
+from dadp_bench import InputError, Parameter, TaskInfo
 from dadp_bench.kit.trainer import Trainer
 from dadp_bench.kit.windows import Windows
 from dadp_bench.protocol.agent import information_of
@@ -17,11 +18,11 @@ SHORT = {"training": {"updates": 500, "batch": 64, "learning_rate": 4e-3}, "widt
 PUSHES = np.array([0.6, -0.2])
 
 
-def trained(data, folder, **changes):
+def trained(data, folder, task=TOY, **changes):
     changes = {"policy": SHORT, "dynamics": SHORT, "trust": 0.3} | changes
-    windows = Windows(data, 0, CPU)
+    windows = Windows(data, 0, CPU, changes.get("clean_actions", False))
     torch.manual_seed(0)
-    model = METHOD.build(METHOD.preset("compact", TOY.name, changes), TOY, windows.scaling)
+    model = METHOD.build(METHOD.preset("compact", TOY.name, changes), task, windows.scaling)
     for objective in METHOD.objectives(model, windows):
         Trainer(objective, folder, 0, progress=False).fit()
     return model.eval()
@@ -110,3 +111,39 @@ def test_the_candidates_are_bodies_with_episodes_and_are_bounded(tmp_path, monke
 def test_data_without_parameters_is_refused(tmp_path):
     with pytest.raises(InputError, match="each body's parameters"):
         trained(replace(toy_data(explore), domain_parameters=None), tmp_path)
+
+
+def rewired_toy():
+    """Two axes, each with a motor of its own. No training wiring has both reversed."""
+    motors = tuple(Parameter(f"m{at}", "", "", 1, -1, 1, levels=(-1, 1)) for at in range(2))
+    spaces = Box(-np.inf, np.inf, (2,)), Box(-1, 1, (2,))
+    rng, wirings = np.random.default_rng(0), np.array([[1, 1], [1, -1], [-1, 1]])
+    data = toy_data(explore, axes=2)
+    received = data.actions * GAINS[data.domains, None] / 0.9
+    domains = rng.integers(3, size=60).repeat(20)
+    data = replace(
+        data,
+        actions=np.float32(received * wirings[domains]),
+        expert_actions=np.float32(PUSHES * wirings[domains]),
+        domains=domains,
+        domain_parameters=[{"m0": one, "m1": other} for one, other in wirings],
+    )
+    return data, TaskInfo("Toy", *spaces, 20, ("m0", "m1"), motors)
+
+
+def test_it_finds_an_unseen_wiring_and_follows_a_flip(tmp_path):
+    data, task = rewired_toy()
+    agent = DadpPlusAgent(trained(data, tmp_path, task, clean_actions=True, flips=0.01))
+    agent.reset(1, 0)
+    state, received = np.zeros((1, 2)), []
+    for step in range(40):
+        action = agent.act(state, np.zeros(1), np.array([step == 0]))
+        received.append(action[0] * ([-1, -1] if step < 30 else [1, -1]))
+        state = 0.5 * state + 0.9 * received[-1]
+    right = np.isclose(received, PUSHES, atol=0.1).all(axis=1)
+    assert right[5:30].all() and right[34:].all() and not right[[0, 30]].any()
+
+
+def test_a_belief_over_wirings_needs_a_rewired_task(tmp_path):
+    with pytest.raises(InputError, match="is for rewired tasks"):
+        trained(toy_data(explore), tmp_path, flips=0.01)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import dadp_bench
 from dadp_bench import AgentError, InputError, get_task
 from dadp_bench.analysis.contexts import (
     Contexts,
@@ -18,6 +19,7 @@ from dadp_bench.analysis.contexts import (
     varied_parameters,
 )
 from dadp_bench.analysis.probe import probe
+from dadp_bench.analysis.switch import reward_plot
 from support import FIXTURES, ROOT
 
 
@@ -126,3 +128,15 @@ def test_bad_input_gets_its_remedy(cli, command, cause):
 def test_lag_leaves_only_gravity_in_the_falling_balls_code():
     unexplained = runpy.run_path(str(ROOT / "examples/falling_ball.py"))["unexplained_by_gravity"]
     assert unexplained(lagged=True) < 0.01 < 0.1 < unexplained(lagged=False)
+
+
+def test_the_plot_of_a_switch_shows_who_recovers(cli, tmp_path):
+    bodies = dadp_bench.get_task("Walker2dRewired").splits["Switch"].domains[:2]
+    names = "expert", "random"
+    played = {one: play(dadp_bench.make_agent(one, bodies[0].task), bodies, 1, 0) for one in names}
+    expert, fallen = (line.get_ydata() for line in reward_plot(played).axes[0].lines[:2])
+    assert expert.mean() == pytest.approx(100, abs=5) and not fallen.any()
+    command = ["analyze", "switch", "--agent", "expert", "--out", tmp_path / "plot.png"]
+    assert cli(*command, "--task", "Walker2dRewired", "--beside", "random", "--domain", 0)[0] == 0
+    assert (tmp_path / "plot.png").exists()
+    assert "has no split that switches" in cli(*command, "--task", "Hopper")[2]

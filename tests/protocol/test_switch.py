@@ -85,7 +85,7 @@ class FirstBodysExpert(dadp_bench.PrivilegedAgent):
 def test_recovery_counts_to_the_end_of_a_dip_that_may_come_late(dip, delay):
     rewards = np.full(600, BODY.task.reference(BODY).expert / 600)
     rewards[delay : delay + dip] = 0
-    assert abs(steps_to_recover(rewards, BODY) - (delay + dip - 0.4 * PACE_STEPS)) <= 1
+    assert abs(steps_to_recover(rewards, BODY) - (delay + dip - 0.2 * PACE_STEPS)) <= 1
     assert steps_to_recover(rewards[: delay + dip + 50], BODY) is None
 
 

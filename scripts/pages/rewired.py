@@ -1,0 +1,86 @@
+"""docs/rewired.md, from the suite's entries and the files in `results/rewired/`."""
+
+from pathlib import Path
+
+import jinja2
+
+from dadp_bench import get_task
+from dadp_bench.core.suite import REWIRED
+from dadp_bench.leaderboard.entry import Entry
+from pages import switch
+from pages.ablations import read_entry
+from pages.results import entries, runs, summary, table
+
+SHORT_NAMES = [name.removesuffix("Rewired") for name in REWIRED.tasks]
+SPLITS = "IID", "OOD", "Switch"
+
+
+def label(entry: Entry) -> str:
+    return f"*{entry.agent}*" if entry.control else f"`{entry.agent}`"
+
+
+def variant(name: str) -> Entry:
+    """An entry by its agent's name, or else a file of the experiments."""
+    return entries(REWIRED.name).get(name) or read_entry(f"results/rewired/{name}-rewired")
+
+
+def headline() -> str:
+    rows = []
+    for entry in entries(REWIRED.name).values():
+        iid, ood, switched = (summary(entry, split) for split in SPLITS)
+        tasks = (f"{value:z.0f}" for value in ood.tasks.values())
+        means = (f"{one.mean.value:z.1f}" for one in (switched, iid))
+        seeds = "" if entry.control else str(entry.seeds)
+        rows.append([label(entry), seeds, ood.mean.text(), *tasks, *means])
+    headers = ["Agent", "Seeds", "`OOD` mean", *SHORT_NAMES, "`Switch` mean", "`IID` mean"]
+    return table(rows, headers)
+
+
+def by_task(names: list[str] | None = None) -> str:
+    chosen = {f"`{name}`": variant(name) for name in names or ()}
+    rows = []
+    for name, entry in (
+        chosen or {label(one): one for one in entries(REWIRED.name).values()}
+    ).items():
+        own = [summary(entry, split) for split in SPLITS]
+        cells = (" / ".join(f"{one.tasks[task]:z.0f}" for one in own) for task in REWIRED.tasks)
+        seeds = "" if entry.control else str(entry.seeds)
+        rows.append([name, seeds, *cells, own[1].mean.text()])
+    return table(rows, ["Agent", "Seeds", *SHORT_NAMES, "`OOD` mean"])
+
+
+def leads(pairs: list[tuple[str, str]]) -> str:
+    rows = []
+    for one, other in pairs:
+        gaps = (
+            summary(variant(one), own).lead_over(summary(variant(other), own)) for own in SPLITS
+        )
+        rows.append(
+            [f"`{one}` - `{other}`", *(gap.text("+") + "\\*" * gap.excludes_zero for gap in gaps)]
+        )
+    return table(rows, ["Difference", *(f"`{split}`" for split in SPLITS)])
+
+
+def after_a_switch(names: list[str] | None = None) -> str:
+    paths = {f"`{name}`": variant(name).path for name in names or ()}
+    return switch.table(paths or {label(one): one.path for one in entries(REWIRED.name).values()})
+
+
+def recipes() -> str:
+    rows = []
+    for name in REWIRED.tasks:
+        recipe = get_task(name).card.datasets.recovery
+        assert recipe is not None
+        slips = recipe.mistakes
+        spans = ("{} to {}".format(*one) for one in (slips.opening, slips.length))
+        rows.append(
+            [name, *map(str, (recipe.episodes, recipe.noise, *spans, slips.rate, slips.share))]
+        )
+    keys = "episodes", "noise", "opening", "length", "rate", "share"
+    return table(rows, ["Task", *(f"`{key}`" for key in keys)])
+
+
+def page() -> str:
+    text = Path(__file__).with_name("rewired.md.j2").read_text(encoding="utf-8")
+    tables = {one.__name__: one for one in (by_task, leads, after_a_switch, recipes, runs)}
+    return jinja2.Template(text, undefined=jinja2.StrictUndefined).render(tables)

@@ -1,0 +1,53 @@
+"""Tables of what follows a switch of body."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from dadp_bench.leaderboard.statistics import Summary
+from dadp_bench.protocol.records import DomainEpisodes
+from dadp_bench.protocol.result import load_result
+from dadp_bench.protocol.scoring import by_split, normalized_array, switch_score
+from dadp_bench.text import text_table
+from pages.ablations import ROOT
+
+SPLIT = "Switch"
+HEADERS = (
+    "`Switch`",
+    "No change",
+    "Cost of the switch",
+    "Survival %",
+    "Recovered %",
+    "Steps to recover",
+)
+
+
+def cells(path: Path) -> tuple[float, list[str]]:
+    """The mean over the result's tasks, and its figures under `HEADERS`."""
+    groups = by_split(row for row in load_result(path).episodes if row.split == SPLIT)
+    switched, steady = (
+        Summary.of(
+            {task: normalized_array(list(map(pick, rows))) for (task, _), rows in groups.items()}
+        )
+        for pick in (lambda row: row, DomainEpisodes.unchanged)
+    )
+    pooled = switch_score([row for rows in groups.values() for row in rows])
+    assert pooled is not None
+    steps = "-" if pooled.steps_to_recover is None else f"{pooled.steps_to_recover:.0f}"
+    scores = switched.mean.text(), f"{steady.mean.value:z.1f}", steady.lead_over(switched).text()
+    return switched.mean.value, [
+        *scores,
+        f"{pooled.survival:.0f}",
+        f"{pooled.recovered:.0f}",
+        steps,
+    ]
+
+
+def table(paths: Mapping[str, Path]) -> str:
+    """A row for each result, by its label, with the best first."""
+    rows = sorted(((*cells(path), label) for label, path in paths.items()), reverse=True)
+    return text_table([[label, *own] for _, own, label in rows], ["Agent", *HEADERS], 1, "pipe")
+
+
+def walker2d() -> str:
+    paths = (ROOT / "results/switch").glob("*.json")
+    return table({f"`{path.stem}`": path for path in paths})

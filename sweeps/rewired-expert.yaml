@@ -1,0 +1,3 @@
+suite: rewired
+agents: dadp
+dataset: expert
