@@ -15,6 +15,7 @@ from dadp_bench.user_files import read_yaml
 MAX_CUSTOM_DOMAINS = 10_000
 MAX_CHANGES = 100_000
 """In one list of bodies."""
+MAX_DRAWS = 1000
 
 CustomDomains = str | Path | Sequence[Mapping[str, Any]]
 """Mappings of parameters, or the path of a YAML file that lists them."""
@@ -88,6 +89,14 @@ def draw_from_ranges(task: Task, rng: np.random.Generator) -> Domain:
         level = rng.random()
         values |= {name: task.known[name].between(bounds, level) for name, bounds in group.items()}
     return Domain(task, CUSTOM, UNLISTED, tuple(values.items()))
+
+
+def draw_for_training(task: Task, rng: np.random.Generator) -> Domain:
+    """Never a tuning or test body, which a draw may hit if the parameters have few levels."""
+    for _ in range(MAX_DRAWS):
+        if (domain := draw_from_ranges(task, rng)).values not in task.held_out:
+            return domain
+    raise InputError(f"All that {task.name}'s ranges give is a tuning or test body. Widen them.")
 
 
 def custom_domains(task: Task, source: CustomDomains) -> list[Domain]:

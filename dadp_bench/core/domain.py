@@ -58,6 +58,11 @@ class Domain:
         return sum((values for _, values in self.changes), self.values) + switched
 
     @property
+    def ends(self) -> tuple[Values, Values]:
+        """At the start, and after every change."""
+        return self.values, tuple(dict(self.settings).items())
+
+    @property
     def unchanged(self) -> "Domain":
         """With a switch that changes nothing. Under one seed, it starts and is scored alike."""
         return replace(self, switch=self.switch and self.switch._replace(values=()))

@@ -90,6 +90,9 @@ class Task(ABC):
         """The scored bodies that never change. Each has a specialist."""
         self.switching = [one for one in listed if one.switch]
         self.training = next(one for one in self.scored_splits.values() if one.role == "train")
+        seen = {one.values for one in listed if self.splits[one.split].role == "train"}
+        self.held_out = {values for one in listed for values in one.ends} - seen
+        """The values of the bodies that training must not meet."""
         for domain in listed:
             if domain.unsound or domain.has_ranges:
                 raise InputError(f"{domain.name}: {domain.unsound or 'give numbers, not ranges'}.")

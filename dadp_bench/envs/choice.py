@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from dadp_bench.core.bodies import draw_from_ranges, resolve, sound, sound_domains, with_changes
+from dadp_bench.core.bodies import draw_for_training, resolve, sound, sound_domains, with_changes
 from dadp_bench.core.domain import CUSTOM, Domain, Split
 from dadp_bench.core.task import Task
 from dadp_bench.errors import InputError, choose
@@ -55,7 +55,7 @@ class Choice:
         domain = self.fixed or (
             self.pool[rng.integers(len(self.pool))]
             if self.pool
-            else draw_from_ranges(self.task, rng)
+            else draw_for_training(self.task, rng)
         )
         return with_changes(domain, self.changes)
 

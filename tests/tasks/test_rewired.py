@@ -70,14 +70,18 @@ def test_every_wiring_has_the_lenders_references(name):
     assert {*map(task.reference, task.scored)} == {lender.task.reference(lender)}
 
 
-def test_a_polarity_is_one_or_minus_one():
+def test_a_polarity_is_one_or_minus_one_and_random_spares_the_held_out_wirings():
     with pytest.raises(InputError, match="must be -1 or 1, not 0"):
         make("Walker2dRewired", domain={"motor2": 0})
     env, drawn = make("Walker2dRewired", "Random"), []
-    for seed in range(20):
+    for seed in range(60):
         env.reset(seed=seed)
         drawn.append(tuple(env.unwrapped.domain.values()))
     assert set(np.ravel(drawn)) == {-1, 1} and len(set(drawn)) > 10
+    splits = get_task("Walker2dRewired").splits
+    assert not {*drawn} & {
+        *wirings(one for name in ("Val", "OOD", "Switch") for one in splits[name].domains)
+    }
 
 
 def test_nearest_knows_only_the_training_wirings():

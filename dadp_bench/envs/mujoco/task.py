@@ -63,8 +63,7 @@ class MujocoTask(Task):
     def __init__(self) -> None:
         super().__init__()
         self._layouts: set[tuple[int, ...]] = set()
-        self._scored_values = {domain.values for domain in self.scored + self.switching}
-        self._scored_values |= {tuple(dict(one.settings).items()) for one in self.switching}
+        self._scored_values = {end for one in self.scored + self.switching for end in one.ends}
         # There is no end to custom bodies, and an Adroit model takes 7 MB.
         self._scored_model = functools.cache(self._build)
         self._custom_model = functools.lru_cache(32)(self._build)

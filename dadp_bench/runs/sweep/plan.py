@@ -36,7 +36,7 @@ class Sweep(Settings):
     """A kind of the task's datasets, or a Minari id. By default, its main kind."""
     protocol: str = "standard"
     splits: Names | None = None
-    """By default, all but those for tuning."""
+    """By default, the ranked ones, and any others that neither tune nor switch."""
 
 
 class Training(BaseModel, frozen=True):
@@ -90,7 +90,11 @@ def _run(
     sweep: Sweep, suite: Suite, task: Task, agent: str, setting: str, changes: dict[str, Any]
 ) -> Run:
     task.require_experts()
-    usual = [name for name, split in task.scored_splits.items() if split.role != "tune"]
+    usual = [
+        name
+        for name, split in task.scored_splits.items()
+        if name in suite.ranked_splits or not (split.role == "tune" or split.switches)
+    ]
     chosen = {task.scored_split(typed).name for typed in sweep.splits or usual}
     training = None
     if agent in registered(TRAINERS):
