@@ -50,6 +50,9 @@ class Manifest(BaseModel):
     shifts: list[str] | None = None
     """Parameters besides the task's own that its data varied, such as gravity."""
     spaces: Spaces | None = None
+    simulator_steps: NonNegativeInt | None = None
+    simulator_splits: list[str] | None = None
+    """Those whose bodies it took these steps on."""
     float16: bool = True
     """Whether the weights are rounded to float16, as in format 1. They load as float32."""
     checksum: str = ""

@@ -112,3 +112,8 @@ def _import_factory(name: str) -> Callable[..., Agent]:
         callables = [key for key, value in vars(module).items() if callable(value)]
         attribute = choose(f"factory in {module_name}", attribute, callables)
     return getattr(module, attribute)
+
+
+def is_online(agent: str) -> bool:
+    """Whether its trainer learns in the simulator, and so takes no dataset."""
+    return getattr(find_trainer(agent), "online", False)

@@ -38,8 +38,9 @@ class Loop:
         seed: Of `rng` and torch's generator.
         name: Of the files, so that several stages can share a folder.
         validate: Gives a score, for the curve's column `val`. See `validator`.
-        validate_every: In updates, rounded up to hundreds. The last update is validated too.
+        validate_every: In updates, rounded up to a block. The last update is validated too.
         keep_best: Whether to end with the weights that validated best, instead of the last.
+        block: The updates in a line of the curve, and the least between two saves.
         average: The decay of a running average that is validated and kept in the weights' place.
         tensorboard: Whether to write the curve for TensorBoard too.
         progress: Whether to show a progress bar.
@@ -59,16 +60,18 @@ class Loop:
         validate: Callable[[], float] | None = None,
         validate_every: int = 1000,
         keep_best: bool = True,
+        block: int = BLOCK,
         average: float = 0,
         tensorboard: bool = False,
         progress: bool = True,
     ) -> None:
-        if min(updates, validate_every) < 1:
-            raise InputError("updates and validate_every must be at least 1.")
+        if min(updates, validate_every, block) < 1:
+            raise InputError("updates, validate_every and block must be at least 1.")
         self._module, self._optimiser, self.updates = module, optimiser, int(updates)
         self._folder, self._seed, self._name = Path(folder), seed, name
         self._validate, self._validate_every, self._keep_best = validate, validate_every, keep_best
         self._average, self._tensorboard, self._progress = average, tensorboard, progress
+        self._block_size = block
         self._path = self._folder / f"{name}.state.safetensors"
         self._weights: list[Tensor] = list(module.parameters())
         self._averages = [weight.detach().clone() for weight in self._weights]
@@ -91,7 +94,7 @@ class Loop:
 
     @torch.no_grad()
     def log(self, **values: Tensor | float) -> None:
-        """The curve gets each one's mean over a hundred updates. A GPU is not waited for."""
+        """The curve gets each one's mean over a block. A GPU is not waited for."""
         for name, value in values.items():
             total, count = self._sums.get(name, (0, 0))
             self._sums[name] = total + value, count + 1
@@ -107,8 +110,8 @@ class Loop:
             )
             stack.enter_context(bar)
             saved_at = time.monotonic()
-            for first in range(self.done, self.updates, BLOCK):
-                block = range(first, min(first + BLOCK, self.updates))
+            for first in range(self.done, self.updates, self._block_size):
+                block = range(first, min(first + self._block_size, self.updates))
                 yield from self._block(block)
                 self._validate_after(block)
                 if board:

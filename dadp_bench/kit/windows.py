@@ -30,10 +30,14 @@ class Scaling(NamedTuple):
         rng = np.random.default_rng(0)
         picks = rng.integers(len(data.observations), size=STATISTICS_ROWS)
         sample = data.observations[picks].astype(np.float64)
-        scale = np.maximum(sample.std(axis=0), 1e-3)
         inner = picks[~np.isin(picks + 1, data.boundaries)]
-        change = (data.observations[inner + 1] - data.observations[inner]) / scale
-        values = sample.mean(axis=0), scale, np.maximum(change.std(axis=0), 1e-2)
+        return cls.of_steps(sample, data.observations[inner + 1] - data.observations[inner])
+
+    @classmethod
+    def of_steps(cls, observations: np.ndarray, changes: np.ndarray) -> "Scaling":
+        """From observations (N, S), and what some of them changed by in one step (M, S)."""
+        scale = np.maximum(observations.std(axis=0), 1e-3)
+        values = observations.mean(axis=0), scale, np.maximum((changes / scale).std(axis=0), 1e-2)
         return cls(*(value.astype(np.float16).astype(np.float32) for value in values))
 
 

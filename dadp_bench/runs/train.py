@@ -10,7 +10,7 @@ from dadp_bench.datasets.load import flat_sizes
 from dadp_bench.datasets.origin import recorded_task
 from dadp_bench.datasets.store import open_dataset
 from dadp_bench.errors import InputError
-from dadp_bench.plugins import find_trainer
+from dadp_bench.plugins import find_trainer, is_online
 from dadp_bench.protocol.agent import TaskInfo, task_info
 from dadp_bench.runs.request import TrainRequest, own_task
 from dadp_bench.settings import nested
@@ -48,6 +48,8 @@ def train(
     trainer = find_trainer(agent)
     if out is None:
         raise InputError("Give `out`, the folder for the checkpoint.")
+    if is_online(agent) and (dataset is not None or task is None):
+        raise InputError(f"{agent} trains in the simulator. Give --task, and no --dataset.")
     if dataset is not None:
         dataset = checked_id(dataset)
     elif task is not None:

@@ -70,7 +70,13 @@ class OracleAgent(ModelAgent[Oracle], PrivilegedAgent):
 
 
 METHOD = Method[Config, Oracle](
-    "oracle", Path(__file__).parent, Config, Oracle, objectives, lambda config: True, OracleAgent
+    "oracle",
+    Path(__file__).parent,
+    Config,
+    Oracle,
+    objectives,
+    OracleAgent,
+    reads_parameters=lambda config: True,
 )
 
 

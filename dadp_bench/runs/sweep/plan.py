@@ -12,7 +12,7 @@ from dadp_bench.core.suite import Suite
 from dadp_bench.core.task import Task
 from dadp_bench.datasets.catalog import checked_id, defined_plan, main_dataset, plans_of
 from dadp_bench.errors import InputError, choose
-from dadp_bench.plugins import AGENTS, TRAINERS, find_trainer, registered
+from dadp_bench.plugins import AGENTS, TRAINERS, find_trainer, is_online, registered
 from dadp_bench.protocol.scoring import PROTOCOLS
 from dadp_bench.settings import Settings, as_number, nested, parse_settings
 from dadp_bench.user_files import read_yaml
@@ -41,7 +41,8 @@ class Sweep(Settings):
 
 class Training(BaseModel, frozen=True):
     preset: str
-    dataset: str
+    dataset: str | None
+    """None, if it trains in the simulator."""
     settings: dict[str, Any]
 
 
@@ -98,7 +99,10 @@ def _run(
     chosen = {task.scored_split(typed).name for typed in sweep.splits or usual}
     training = None
     if agent in registered(TRAINERS):
-        preset, dataset = sweep.preset.strip().lower(), _dataset(sweep.dataset, task)
+        if sweep.dataset and is_online(agent):
+            raise InputError(f"{agent} trains in the simulator. Give it a sweep with no dataset.")
+        preset = sweep.preset.strip().lower()
+        dataset = None if is_online(agent) else _dataset(sweep.dataset, task)
         training = Training(preset=preset, dataset=dataset, settings=_overrides(changes))
         try:
             if check := getattr(find_trainer(agent), "preset", None):

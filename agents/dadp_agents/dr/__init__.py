@@ -1,0 +1,1 @@
+"""Domain randomisation: the training of `rma`, for a policy with no history."""

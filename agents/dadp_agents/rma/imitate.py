@@ -1,0 +1,79 @@
+"""The first stage, DAgger: the policy drives on `IID` bodies, and their specialists correct it."""
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from dadp_agents.rma.config import Imitation
+from dadp_agents.rma.model import Rma
+from dadp_agents.rma.rollout import Player, Teacher, transitions
+from dadp_bench.kit import OnlineRun, Scaling
+
+TAUGHT_ROUNDS = 2
+"""Over these, the share of slots that the teacher drives falls from all to none."""
+
+
+def survey(config: Imitation, run: OnlineRun) -> Scaling:
+    """Of one round of the teacher's own steps."""
+    arena = run.arena("survey", config.slots, longest=config.longest)
+    teacher, rng = Teacher(config.teacher, arena, run.request.task), np.random.default_rng(0)
+    seen, changes = [], []
+    for _ in range(config.steps):
+        seen.append(arena.observations)
+        actions = teacher()
+        changes.append(arena.step(rng.normal(actions, config.noise)).reached - seen[-1])
+    run.steps += arena.steps
+    return Scaling.of_steps(np.vstack(seen, dtype=np.float64), np.vstack(changes))
+
+
+class Pupil(nn.Module):
+    """The model with its latest rounds, which a resumed run needs too."""
+
+    lessons: Tensor
+
+    def __init__(self, model: Rma, config: Imitation, parameters: int) -> None:
+        super().__init__()
+        self.model, (state, action) = model, model.sizes
+        inputs = state + parameters * bool(model.estimator)
+        self.columns = inputs, action, state + action, state, parameters
+        shape = config.kept_rounds, config.steps * config.slots, sum(self.columns)
+        self.register_buffer("lessons", model.mean.new_zeros(shape), persistent=False)
+
+    def losses(self, lessons: Tensor) -> dict[str, Tensor]:
+        inputs, labels, *transition = lessons.split(self.columns, dim=1)
+        losses = {"action": F.l1_loss(self.model(inputs), labels)}
+        if self.model.estimator:
+            losses["estimate"] = self.model.guess_loss(*transition)
+        return losses | {"loss": torch.stack([*losses.values()]).sum()}
+
+
+def imitate(model: Rma, run: OnlineRun) -> None:
+    config, task = model.config.imitation, run.request.task
+    pupil = Pupil(model, config, len(task.parameters))
+    optimiser = torch.optim.AdamW(pupil.parameters(), fused=True)
+    loop = run.loop("imitation", pupil, optimiser, config.rounds)
+    arena = run.arena(f"imitation-{loop.done}", config.slots, longest=config.longest)
+    player, teacher = Player(model, arena, task), Teacher(config.teacher, arena, task)
+    labels: list[Tensor] = []
+
+    def choose(actions: Tensor) -> Tensor:
+        labels.append(actions.new_tensor(teacher()))
+        taught = round(config.slots * max(0, 1 - loop.done / TAUGHT_ROUNDS))
+        driven = torch.cat((labels[-1][:taught], actions[taught:]))
+        return driven + config.noise * torch.randn_like(driven)
+
+    for number in run.rounds(loop, arena):
+        labels.clear()
+        steps = player.play(config.steps, choose)
+        columns = steps.inputs.flatten(0, 1), torch.cat(labels), *transitions(model, steps)
+        pupil.lessons[number % config.kept_rounds] = torch.cat(columns, dim=1)
+        known = pupil.lessons[: number + 1].flatten(0, 1)
+        for update in range(config.updates):
+            done = (number + update / config.updates) / config.rounds
+            optimiser.param_groups[0]["lr"] = config.learning_rate * (1 - done)
+            losses = pupil.losses(known[torch.randint(len(known), (config.batch,))])
+            optimiser.zero_grad()
+            losses["loss"].backward()
+            optimiser.step()
+            loop.log(**losses)

@@ -1,0 +1,93 @@
+"""The second stage, PPO (Schulman et al., 2017), with a critic that is told the body."""
+
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+
+from dadp_agents.common.layers import mlp
+from dadp_agents.rma.config import Reinforcement
+from dadp_agents.rma.model import Rma
+from dadp_agents.rma.rollout import Player, Steps, transitions
+from dadp_bench import get_task
+from dadp_bench.kit import OnlineRun
+
+
+def advantages(
+    rewards: Tensor, values: Tensor, following: Tensor, steps: Steps, config: Reinforcement
+) -> Tensor:
+    """(T, B). An episode that is only cut goes on in the value of the state that it reached."""
+    errors = rewards + config.discount * (1 - steps.fell) * following - values
+    carried = config.discount * config.trace * (1 - steps.ended)
+    for step in reversed(range(len(errors) - 1)):
+        errors[step] += carried[step] * errors[step + 1]
+    return errors
+
+
+class Ppo(nn.Module):
+    def __init__(self, model: Rma, parameters: int, usual_reward: float) -> None:
+        super().__init__()
+        self.model, self._config, width = model, model.config.reinforcement, model.config.width
+        self.critic = mlp(model.sizes[0] + parameters, width, width, 1)
+        self._gain = (1 - self._config.discount) / usual_reward  # An expert's value is about 1.
+
+    def value(self, states: Tensor, bodies: Tensor) -> Tensor:
+        return self.critic(torch.cat((states[..., : self.model.sizes[0]], bodies), dim=-1))[..., 0]
+
+    @torch.no_grad()
+    def lessons(self, steps: Steps) -> list[Tensor]:
+        values, following = (self.value(one, steps.bodies) for one in (steps.inputs, steps.reached))
+        cap = self._config.reward_cap
+        rewards = self._gain * (steps.rewards if cap is None else steps.rewards.clamp(max=cap))
+        gains = advantages(rewards, values, following, steps, self._config)
+        standardised = (gains - gains.mean()) / (gains.std(correction=0) + 1e-8)
+        misses = (steps.actions - self.model(steps.inputs)).square().sum(dim=2)
+        columns = steps.inputs, steps.actions, misses, standardised, values + gains
+        return [*(column.flatten(0, 1) for column in columns), *transitions(self.model, steps)]
+
+    def losses(self, lessons: list[Tensor], noise: float, warming: bool) -> dict[str, Tensor]:
+        inputs, actions, old_misses, gains, returns, rows, reached, bodies = lessons
+        losses = {"critic": (self.value(inputs, bodies) - returns).square().mean()}
+        if not warming:
+            misses, clip = (actions - self.model(inputs)).square().sum(dim=1), self._config.clip
+            ratio = ((old_misses - misses) / (2 * noise**2)).clamp(max=5).exp()
+            losses["actor"] = (
+                -(gains * ratio).minimum(gains * ratio.clamp(1 - clip, 1 + clip)).mean()
+            )
+            if self.model.estimator:
+                losses["estimate"] = self.model.guess_loss(rows, reached, bodies)
+        return losses | {"loss": torch.stack([*losses.values()]).sum()}
+
+
+def reinforce(model: Rma, run: OnlineRun) -> None:
+    config, task = model.config.reinforcement, run.request.task
+    own = get_task(task.name)
+    usual = sum(abs(own.reference(one).expert) for one in own.training.domains)
+    usual /= len(own.training.domains) * task.horizon
+    ppo = Ppo(model, len(task.parameters), usual).to(model.mean.device)
+    parts = [(model.actor, config.learning_rate), (ppo.critic, config.critic_rate)]
+    if model.estimator and model.config.estimate:
+        parts.append((model.estimator, model.config.estimate.learning_rate))
+    optimiser = torch.optim.Adam([{"params": part.parameters()} for part, _ in parts], fused=True)
+    selection = {"validate": partial(run.score, model), "validate_every": config.validate_every}
+    loop = run.loop("policy", ppo, optimiser, config.rounds, **selection)
+    arena = run.arena(f"policy-{loop.done}", config.slots, drawn=config.drawn)
+    player = Player(model, arena, task)
+
+    for number in run.rounds(loop, arena):
+        done = number / config.rounds
+        noise = config.noise + done * (config.final_noise - config.noise)
+        for group, (_, rate) in zip(optimiser.param_groups, parts, strict=True):
+            group["lr"] = rate * (1 - done)
+        steps = player.play(config.steps, partial(torch.normal, std=noise))
+        lessons = ppo.lessons(steps)
+        loop.log(reward=steps.rewards.mean(), falls=steps.fell.sum())
+        for _ in range(config.epochs):
+            for chosen in torch.randperm(len(lessons[0])).split(config.batch):
+                losses = ppo.losses([one[chosen] for one in lessons], noise, number < config.warmup)
+                optimiser.zero_grad()
+                losses["loss"].backward()
+                for part, _ in parts:
+                    nn.utils.clip_grad_norm_(part.parameters(), 1)
+                optimiser.step()
+                loop.log(**losses)

@@ -1,0 +1,77 @@
+"""Steps of a model in the simulator."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from dadp_agents.rma.model import Rma
+from dadp_bench import PrivilegedAgent, TaskInfo, get_task, make_agent
+from dadp_bench.kit import Arena
+
+
+class Steps(NamedTuple):
+    """Each is (T, B, ...)."""
+
+    inputs: Tensor
+    """The actor's. They begin with the standardised observation."""
+    actions: Tensor
+    """Before clipping."""
+    reached: Tensor
+    bodies: Tensor
+    rewards: Tensor
+    fell: Tensor
+    ended: Tensor
+
+
+class Player:
+    """Keeps the model's memory, and each slot's body, from one round to the next."""
+
+    def __init__(self, model: Rma, arena: Arena, task: TaskInfo) -> None:
+        self._model, self._arena, self._task = model, arena, task
+        known = task.features([one.parameters for one in get_task(task.name).training.domains])
+        spread = known.std(axis=0)
+        self._mean, self._gain = known.mean(axis=0), (spread > 1e-6) / np.maximum(spread, 1e-6)
+        self._memory = model.mean.new_zeros(len(arena.first), model.state_size)
+        self._bodies = model.mean.new_zeros(len(arena.first), len(task.parameters))
+
+    @torch.no_grad()
+    def play(self, steps: int, choose: Callable[[Tensor], Tensor]) -> Steps:
+        """`choose` turns the policy's actions into those that are taken."""
+        model, arena, tensor, taken = self._model, self._arena, self._model.mean.new_tensor, []
+        for _ in range(steps):
+            if fresh := np.flatnonzero(arena.first).tolist():
+                features = self._task.features([arena.bodies[slot] for slot in fresh])
+                self._bodies = self._bodies.clone()
+                self._bodies[fresh] = tensor((features - self._mean) * self._gain)
+                self._memory[fresh] = 0
+            states = model.standardised(tensor(arena.observations))
+            inputs, sums = model.perceive(states, self._memory)
+            actions = choose(model(inputs))
+            self._memory = model.remember(states, actions.clamp(-1, 1), sums)
+            reached, *outcome = map(tensor, arena.step(actions.numpy(force=True)))
+            taken.append((inputs, actions, model.standardised(reached), self._bodies, *outcome))
+        return Steps(*map(torch.stack, zip(*taken, strict=True)))
+
+
+def transitions(model: Rma, steps: Steps) -> tuple[Tensor, Tensor, Tensor]:
+    """What the estimator learns from: rows, the states that they led to, and the bodies."""
+    rows = torch.cat((steps.inputs[..., : model.sizes[0]], steps.actions.clamp(-1, 1)), dim=2)
+    return rows.flatten(0, 1), steps.reached.flatten(0, 1), steps.bodies.flatten(0, 1)
+
+
+class Teacher:
+    """What a control of the benchmark would do in each slot. It has only `IID` specialists."""
+
+    def __init__(self, name: str, arena: Arena, task: TaskInfo) -> None:
+        self._agent, self._arena = make_agent(name, task), arena
+        self._agent.reset(len(arena.first), 0)
+
+    def __call__(self) -> np.ndarray:
+        agent, arena = self._agent, self._arena
+        if isinstance(agent, PrivilegedAgent):
+            for slot in np.flatnonzero(arena.first).tolist():
+                agent.reveal_body(slot, arena.bodies[slot])
+        return agent.act(arena.observations, np.zeros(len(arena.first)), arena.first)

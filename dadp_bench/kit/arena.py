@@ -1,0 +1,67 @@
+"""The simulator for a training loop: on training bodies alone, with its steps counted."""
+
+from typing import NamedTuple
+
+import numpy as np
+from gymnasium.vector import AutoresetMode
+
+from dadp_bench.core.registry import get_task
+from dadp_bench.envs.vector import DomainVectorEnv
+from dadp_bench.protocol.agent import TaskInfo
+
+
+class Outcome(NamedTuple):
+    reached: np.ndarray  # (B, S), before any reset
+    rewards: np.ndarray  # (B,)
+    fell: np.ndarray  # (B,)
+    ended: np.ndarray  # (B,), by a fall or by time
+
+
+class Arena:
+    """Slots of the native vector environment. One whose episode ends starts on another body.
+
+    Args:
+        task: Whose training splits the bodies come from.
+        slots: Episodes at once.
+        seed: Of the bodies and the start states.
+        drawn: The share of slots with bodies from `Random`. The others have those of `IID`.
+        longest: Steps at which an episode is cut, if before the horizon.
+    """
+
+    observations: np.ndarray  # (B, S)
+    first: np.ndarray  # (B,): where these begin an episode
+    bodies: list[dict[str, float]]
+
+    def __init__(
+        self, task: TaskInfo, slots: int, seed: int, drawn: float = 0, longest: int | None = None
+    ) -> None:
+        own = get_task(task.name)
+        open_splits = [s for s in own.splits.values() if s.role == "train" and not s.domains]
+        self._drawn, self._listed = round(drawn * slots) if open_splits else 0, own.training.domains
+        split = open_splits[0].name if self._drawn else own.training.name
+        self.splits = {split, *[own.training.name] * (self._drawn < slots)}
+        self.steps, self._rng = 0, np.random.default_rng(seed)
+        self._envs = DomainVectorEnv(slots, own, split, autoreset_mode=AutoresetMode.DISABLED)
+        self._longest = min(longest or own.horizon, own.horizon)
+        self._steps_left = np.zeros(slots, np.int64)
+        self._restart(np.ones(slots, bool), int(self._rng.integers(2**31)))
+        # Or else all slots would be at the same point of their episodes.
+        self._steps_left = self._rng.integers(1, self._longest + 1, slots)
+
+    def step(self, actions: np.ndarray) -> Outcome:
+        reached, rewards, fell, _, _ = self._envs.step(actions)
+        self.steps += len(actions)
+        self._steps_left -= 1
+        ended = fell | (self._steps_left == 0)
+        self.observations, self.first = reached, ended
+        if ended.any():
+            self._restart(ended)
+        return Outcome(reached, rewards, fell, ended)
+
+    def _restart(self, mask: np.ndarray, seed: int | None = None) -> None:
+        listed: list[object] = [None] * len(mask)
+        for slot in np.flatnonzero(mask[self._drawn :]) + self._drawn:
+            listed[slot] = self._listed[self._rng.integers(len(self._listed))]
+        options = {"reset_mask": mask, "domain": listed}
+        self.observations = self._envs.reset(seed=seed, options=options)[0]
+        self.first, self.bodies, self._steps_left[mask] = mask, self._envs.domains, self._longest

@@ -1,0 +1,103 @@
+"""A method of `dadp-bench train` that learns in the simulator."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Any
+
+import torch
+from torch import nn
+
+from dadp_bench.core.registry import get_task
+from dadp_bench.errors import InputError
+from dadp_bench.files import exclusive
+from dadp_bench.kit.arena import Arena
+from dadp_bench.kit.device import checked_device
+from dadp_bench.kit.folder import claim_folder
+from dadp_bench.kit.loop import Loop
+from dadp_bench.kit.model import Model, ModelAgent
+from dadp_bench.kit.stored import ConfigT, ModelT, Stored
+from dadp_bench.kit.validation import tuning_split
+from dadp_bench.leaderboard.rules import SIMULATOR
+from dadp_bench.protocol.starts import derive_seed
+from dadp_bench.runs.evaluate import evaluate
+from dadp_bench.runs.request import TrainRequest
+
+SELECTION_SEED = 1
+"""Of the starts that a run selects its weights on. Entries are scored on those of 0."""
+
+
+@dataclass
+class OnlineRun:
+    """One run's stages. It keeps count of their steps, bodies and time."""
+
+    request: TrainRequest
+    steps: int = 0
+    seconds: float = 0
+    splits: set[str] = field(default_factory=set)
+
+    def arena(self, label: str, slots: int, **options: Any) -> Arena:
+        """Outside `rounds`, add its `steps` to the run's yourself."""
+        request = self.request
+        arena = Arena(request.task, slots, derive_seed(request.seed, label), **options)
+        self.splits |= arena.splits
+        return arena
+
+    def loop(
+        self,
+        name: str,
+        module: nn.Module,
+        optimiser: torch.optim.Optimizer,
+        rounds: int,
+        **options: Any,
+    ) -> Loop:
+        """A `Loop` whose every update is a round of steps, and of learning from them."""
+        request = self.request
+        options |= {"name": name, "block": 1, "tensorboard": request.tensorboard}
+        return Loop(module, optimiser, rounds, request.out, request.seed, **options)
+
+    def rounds(self, loop: Loop, arena: Arena) -> Iterator[int]:
+        """Those still to do. A resumed run goes on from its weights, with new episodes."""
+        earlier = int(loop.curve[-1]["steps"]) if loop.curve else 0
+        for number in loop:
+            yield number
+            loop.totals["steps"] = earlier + arena.steps
+        self.steps += earlier + arena.steps
+        self.seconds += loop.seconds
+
+    def score(self, model: Model) -> float:
+        """The mean of its normalised scores on `IID` and `Val`, to select weights by."""
+        task = self.request.task
+        splits = get_task(task.name).training.name, tuning_split(task)
+        result = evaluate(ModelAgent(model), task, splits, seed=SELECTION_SEED, progress=False)
+        return fmean(score.normalized or 0 for score in result.scores)
+
+
+@dataclass(frozen=True)
+class OnlineMethod(Stored[ConfigT, ModelT]):
+    """A trainer for the entry-point group `dadp_bench.trainers` that needs no dataset."""
+
+    fit: Callable[[ConfigT, OnlineRun], ModelT]
+    online = True
+
+    def __call__(self, request: TrainRequest) -> None:
+        """Train, or resume training. A finished run is left as it is."""
+        if request.domains is not None or request.validate_every:
+            raise InputError(
+                f"{self.name} trains on all training bodies, and validates as its preset says. "
+                "Drop --domains and --validate-every."
+            )
+        task, out = request.task, request.out
+        config = self.preset(request.preset, task.name, request.overrides)
+        checked_device(request.device)
+        tuning_split(task)
+        identity = {"agent": self.name, "preset": request.preset.strip().lower(), "task": task.name}
+        record = identity | {"train_seed": request.seed, "dataset": SIMULATOR}
+        with exclusive(out):
+            claim_folder(out, record, config)
+            if self._is_finished(out, task):
+                return
+            torch.manual_seed(request.seed)
+            model = self.fit(config, run := OnlineRun(request))
+            used = {"simulator_steps": run.steps, "simulator_splits": sorted(run.splits)}
+            self._save(out, model, config, run.seconds, **record, **used)

@@ -1,0 +1,111 @@
+"""`rma` and `dr`, and the kit's parts for training in the simulator."""
+
+import csv
+
+import numpy as np
+import pytest
+import torch
+
+import dadp_bench
+from dadp_agents.dr.agent import METHOD as DR
+from dadp_agents.rma.agent import METHOD as RMA
+from dadp_agents.rma.model import Rma
+from dadp_agents.rma.reinforce import Ppo, advantages
+from dadp_agents.rma.rollout import Player, Steps
+from dadp_bench.kit import Arena, Scaling
+from support import interrupt_third_block
+
+HOPPER = dadp_bench.task_info("Hopper")
+PLAIN = Scaling(*np.float32([[0] * 11, [1] * 11, [1] * 11]))
+SMALL = {"rounds": 4, "slots": 4, "steps": 10, "batch": 20}
+TINY = {"width": 8, "imitation": SMALL | {"updates": 2}, "reinforcement": SMALL | {"warmup": 1}}
+
+
+def untrained():
+    torch.manual_seed(0)
+    return Rma(RMA.preset("compact", "Hopper", TINY), HOPPER, PLAIN)
+
+
+def test_an_arena_holds_only_training_bodies_and_counts_its_steps():
+    task, arena = dadp_bench.get_task("Hopper"), Arena(HOPPER, 6, 0, drawn=0.5, longest=5)
+    listed, starts = [one.parameters for one in task.training.domains], 0
+    for _ in range(20):
+        assert [body in listed for body in arena.bodies] == [False] * 3 + [True] * 3
+        outcome = arena.step(np.zeros((6, 3)))
+        assert ((outcome.reached != arena.observations).any(axis=1) == arena.first).all()
+        starts += arena.first.sum()
+    assert (arena.steps, starts, arena.splits) == (120, 24, {"IID", "Random"})
+
+
+def test_the_estimate_weighs_each_guess_by_its_precision_and_age(monkeypatch):
+    model, size = untrained(), len(HOPPER.parameters)
+    guesses = iter([(9.0, 0.1), (1.0, 0.5), (-1.0, 1.0)])  # The first has no transition behind it.
+
+    def guess(rows, reached):
+        mean, spread = next(guesses)
+        return torch.full((1, size), mean), torch.full((1, size), spread).log()
+
+    monkeypatch.setattr(model, "guess", guess)
+    states, memory, estimates = torch.zeros(1, 11), torch.zeros(1, model.state_size), []
+    for _ in range(3):
+        inputs, sums = model.perceive(states, memory)
+        memory = model.remember(states, torch.zeros(1, 3), sums)
+        estimates.append(float(inputs[0, -1]))
+    assert estimates == pytest.approx([0, 4 / 5, (0.995 * 4 - 1) / (0.995 * 4 + 2)])
+
+
+def test_training_sees_what_acting_will():
+    model, arena = untrained(), Arena(HOPPER, 2, 0, longest=4)
+    steps = Player(model, arena, HOPPER).play(10, lambda actions: actions)
+    agent, first = dadp_bench.kit.ModelAgent(model), np.ones(2, bool)
+    agent.reset(2, 0)
+    for inputs, actions, ended in zip(steps.inputs, steps.actions, steps.ended, strict=True):
+        acted = agent.act(inputs[:, :11].numpy(), np.zeros(2), first)
+        np.testing.assert_allclose(acted, actions, atol=1e-6)
+        first = ended.bool().numpy()
+
+
+def test_advantages_stop_at_falls_and_look_past_cuts():
+    config = untrained().config.reinforcement.model_copy(update={"discount": 0.5, "trace": 0.5})
+    ended = torch.tensor([[0.0, 0, 0], [0, 1, 1], [0, 0, 0]])
+    steps = Steps(*[None] * 5, ended * torch.tensor([0, 0, 1]), ended)
+    found = advantages(torch.ones(3, 3), torch.zeros(3, 3), torch.full((3, 3), 2.0), steps, config)
+    assert found[:2].tolist() == [[2.625, 2.5, 2.25], [2.5, 2, 1]]
+
+
+def test_ppo_moves_the_policy_towards_the_actions_that_paid():
+    model = untrained()
+    ppo, arena = Ppo(model, len(HOPPER.parameters), 1), Arena(HOPPER, 32, 0, longest=1)
+    steps = Player(model, arena, HOPPER).play(8, lambda actions: torch.normal(actions, 0.2))
+    steps = steps._replace(rewards=1e3 * (steps.actions[..., 0] - steps.actions[..., 1]))
+    ppo.losses(ppo.lessons(steps), 0.2, warming=False)["loss"].backward()
+    slope = model.actor[-1].bias.grad
+    assert slope[0] < -2 * abs(slope[2]) and slope[1] > 2 * abs(slope[2])
+
+
+@pytest.mark.parametrize("task", dadp_bench.TASKS)
+def test_dr_has_the_training_of_rma(task):
+    ours = RMA.preset("compact", task, {}).model_copy(update={"estimate": None})
+    assert DR.preset("compact", task, {}) == ours
+
+
+@pytest.mark.parametrize("agent", ["rma", "dr"])
+def test_a_run_resumes_records_its_steps_and_exports(agent, tmp_path, monkeypatch, store):
+    begun = interrupt_third_block(monkeypatch)
+    with pytest.raises(KeyboardInterrupt):
+        dadp_bench.train(agent, "Hopper", tmp_path / "run", settings=TINY)
+    out = dadp_bench.train(agent, "Hopper", tmp_path / "run", settings=TINY)
+    assert begun == [0, 1, 2, 2, 3, 0, 1, 2, 3] and not store.exists()
+    assert [*csv.DictReader((out / "policy.csv").read_text().splitlines())][-1]["val"]
+    trained = dadp_bench.make_agent(agent, "Hopper", out)
+    facts = trained.describe()
+    assert (facts["simulator_steps"], facts["simulator_splits"]) == (9 * 40, ["IID", "Random"])
+    assert (trained.policy.state_size > 0) == (agent == "rma")
+    (gap,) = dadp_bench.export(agent, "Hopper", tmp_path / "a.onnx", checkpoints=[out]).values()
+    assert gap < 1e-4
+
+
+def test_an_online_agent_takes_no_dataset(cli, tmp_path):
+    command = "train", "--agent", "rma", "--task", "Hopper", "--out", tmp_path
+    assert "no --dataset" in cli(*command, "--dataset", "dadp/hopper/mini-v0")[2]
+    assert "Drop --domains" in cli(*command, "--domains", 0)[2]
