@@ -78,6 +78,14 @@ def test_the_python_examples_run(page, printed, mini, tmp_path, monkeypatch, cap
     assert printed in "".join(capsys.readouterr())
 
 
+def test_a_users_online_agent_enters_the_simulator_track(cli, tmp_path, monkeypatch):
+    pytest.importorskip("stable_baselines3")
+    monkeypatch.chdir(tmp_path)
+    executed(*blocks("docs/simulator.md", "python"))
+    board = cli("leaderboard", "show", "--dir", "runs/board", "--table", "OOD")[1]
+    assert "trained in the simulator" in board and "2,048 simulator steps" in board
+
+
 def recipe(word):
     return executed(next(code for code in blocks("docs/datasets.md", "python") if word in code))
 

@@ -108,7 +108,9 @@ def plans_of(task: Task) -> dict[str, Plan]:
         "expert": {"episodes": sizes.expert},
         "noisy": {"episodes": sizes.noisy, "noise": NOISY},
         "mini": {"episodes": sizes.mini},
-    } | ({"recovery": dict(sizes.recovery)} if sizes.recovery else {})
+    }
+    if sizes.recovery:
+        kinds["recovery"] = dict(sizes.recovery)
     plans = (
         Plan(id=dataset_id(task, kind), task=task, kind=kind, **own) for kind, own in kinds.items()
     )

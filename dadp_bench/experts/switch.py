@@ -75,7 +75,8 @@ def measure_gate(task: Task, episodes: int, threads: int | None = None) -> Gate 
     )
     with progress_bar(3 * len(domains) * episodes * task.horizon, task.name, "step") as bar:
         undisturbed, *others = (
-            outcomes(*trial, episodes, "gate", threads, bar.update)[0].mean() for trial in trials
+            outcomes(agent, own, episodes, "gate", threads, bar.update)[0].mean()
+            for agent, own in trials
         )
     return Gate(len(domains), *(float(100 * one / undisturbed) for one in others))
 

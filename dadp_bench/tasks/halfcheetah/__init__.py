@@ -29,7 +29,7 @@ class HalfCheetah(Locomotion):
     control_cost = 0.1
     alive_bonus = 0.0
     reward_text = "v - 0.1 Σa²"
-    parameters = (
+    parameters: tuple[Parameter, ...] = (
         Parameter("back_leg_mass", "each of the back thigh, shin and foot", "kg", 4.472, 0, 500),
         Parameter("torso_length", "from hip to shoulder", "m", 0.566, 0, 5, length=True),
         Parameter("head_length", "half of the capsule", "m", 0.141, 0, 2, length=True),

@@ -27,7 +27,7 @@ class Walker2d(Locomotion):
     alive_bonus = 1.0
     reward_text = "v + 1 while upright - 0.001 Σa²"
     fall_text = "the height leaves (0.8, 2) m or the pitch leaves (-1, 1) rad"
-    parameters = (
+    parameters: tuple[Parameter, ...] = (
         Parameter("left_leg_mass", "each of the left thigh, shin and foot", "kg", 4.472, 0, 500),
         Parameter("torso_length", "from the hip up", "m", 0.447, 0, 5, length=True),
         Parameter("foot_length", "from the ankle forward", "m", 0.447, 0, 5, length=True),
