@@ -21,12 +21,13 @@ HEADERS = (
 )
 
 
-def cells(path: Path) -> tuple[float, list[str]]:
-    """The mean over the result's tasks, and its figures under `HEADERS`."""
-    groups = by_split(row for row in load_result(path).episodes if row.split == SPLIT)
+def cells(path: Path, task: str | None) -> tuple[float, list[str]]:
+    """The mean over the result's tasks, or one task's score, and the figures under `HEADERS`."""
+    episodes = load_result(path).episodes
+    groups = by_split(row for row in episodes if row.split == SPLIT and task in (None, row.task))
     switched, steady = (
         Summary.of(
-            {task: normalized_array(list(map(pick, rows))) for (task, _), rows in groups.items()}
+            {name: normalized_array(list(map(pick, rows))) for (name, _), rows in groups.items()}
         )
         for pick in (lambda row: row, DomainEpisodes.unchanged)
     )
@@ -42,12 +43,12 @@ def cells(path: Path) -> tuple[float, list[str]]:
     ]
 
 
-def table(paths: Mapping[str, Path]) -> str:
+def table(paths: Mapping[str, Path], task: str | None = None) -> str:
     """A row for each result, by its label, with the best first."""
-    rows = sorted(((*cells(path), label) for label, path in paths.items()), reverse=True)
+    rows = sorted(((*cells(path, task), label) for label, path in paths.items()), reverse=True)
     return text_table([[label, *own] for _, own, label in rows], ["Agent", *HEADERS], 1, "pipe")
 
 
-def walker2d() -> str:
+def shipped_on(task: str) -> str:
     paths = (ROOT / "results/switch").glob("*.json")
-    return table({f"`{path.stem}`": path for path in paths})
+    return table({f"`{path.stem}`": path for path in paths}, task)

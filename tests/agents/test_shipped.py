@@ -7,6 +7,8 @@ import pytest
 
 import dadp_bench
 from dadp_bench import get_task
+from dadp_bench.core.suite import BODIES, REWIRED
+from dadp_bench.leaderboard.folder import entry_stem
 from support import ROOT
 
 MANIFESTS = [
@@ -29,10 +31,12 @@ def test_a_shipped_checkpoint_is_seed_0_and_acts(manifest):
 
 @pytest.mark.parametrize("agent", SCORED_AGENTS)
 def test_the_leaderboards_seed_0_is_what_ships(agent):
-    runs = json.loads((ROOT / "leaderboard" / f"{agent}.json").read_bytes())["runs"]
+    suites = [BODIES] + [REWIRED] * (agent != "oracle")
+    paths = (ROOT / "leaderboard" / f"{entry_stem(agent, one.name)}.json" for one in suites)
+    runs = [run for path in paths for run in json.loads(path.read_bytes())["runs"]]
     scored = {run["task"]: run["settings"]["sha256"] for run in runs if run["train_seed"] == 0}
     assert scored == {one["task"]: one["sha256"] for one in MANIFESTS if one["agent"] == agent}
-    assert set(scored) == set(dadp_bench.TASKS)
+    assert set(scored) == {task for suite in suites for task in suite.tasks}
 
 
 @pytest.mark.parametrize("folder", sorted((ROOT / "results").iterdir()), ids=lambda one: one.name)

@@ -139,4 +139,4 @@ def test_the_plot_of_a_switch_shows_who_recovers(cli, tmp_path):
     command = ["analyze", "switch", "--agent", "expert", "--out", tmp_path / "plot.png"]
     assert cli(*command, "--task", "Walker2dRewired", "--beside", "random", "--domain", 0)[0] == 0
     assert (tmp_path / "plot.png").exists()
-    assert "has no split that switches" in cli(*command, "--task", "Hopper")[2]
+    assert "has no split that switches" in cli(*command, "--task", "Ant")[2]

@@ -89,4 +89,49 @@ splits:
       - [0.949, 0.949, 3.000, 0.949]  # stiff ankle
       - [0.400, 0.400, 0.400, 1.500]  # loose joints, grippy floor
       - [2.000, 2.000, 2.000, 0.650]  # stiff joints, slippery floor
+  # From each IID body to the farthest other one, as `dadp-bench experts switch` chooses them. Six
+  # are left out, since the expert that is told at once fell in over a fifth of their episodes.
+  Switch:
+    role: test
+    bodies:
+      - [0.754, 0.754, 0.949, 0.949]
+      - [0.754, 0.754, 1.193, 1.193]
+      - [0.754, 0.949, 0.754, 0.949]
+      - [0.754, 0.949, 0.949, 1.193]
+      - [0.754, 1.193, 0.754, 1.193]
+      - [0.754, 1.193, 1.193, 0.949]
+      - [0.949, 0.754, 0.754, 0.949]
+      - [0.949, 0.754, 0.949, 1.193]
+      - [0.949, 0.754, 1.193, 0.754]
+      - [0.949, 0.949, 0.754, 1.193]
+      - [0.949, 1.193, 0.754, 0.754]
+      - [0.949, 1.193, 0.949, 0.949]
+      - [0.949, 1.193, 1.193, 1.193]
+      - [1.193, 0.754, 0.754, 1.193]
+      - [1.193, 0.754, 1.193, 0.949]
+      - [1.193, 0.949, 0.949, 0.949]
+      - [1.193, 0.949, 1.193, 1.193]
+      - [1.193, 1.193, 0.754, 0.949]
+      - [1.193, 1.193, 0.949, 1.193]
+    switch_steps: [300, 500]
+    switches:
+      - {thigh_damping: 1.193, leg_damping: 1.193, foot_damping: 1.193, friction: 0.754}
+      - {thigh_damping: 0.949, leg_damping: 1.193, foot_damping: 0.754, friction: 0.754}
+      - {thigh_damping: 1.193, leg_damping: 1.193, foot_damping: 1.193, friction: 0.754}
+      - {thigh_damping: 1.193, leg_damping: 1.193, foot_damping: 1.193, friction: 0.754}
+      - {thigh_damping: 0.949, leg_damping: 0.754, foot_damping: 1.193, friction: 0.754}
+      - {thigh_damping: 1.193, leg_damping: 0.754, foot_damping: 0.754, friction: 1.193}
+      - {thigh_damping: 1.193, leg_damping: 1.193, foot_damping: 1.193, friction: 0.754}
+      - {thigh_damping: 1.193, leg_damping: 1.193, foot_damping: 1.193, friction: 0.754}
+      - {thigh_damping: 0.754, leg_damping: 1.193, foot_damping: 0.754, friction: 1.193}
+      - {thigh_damping: 1.193, leg_damping: 1.193, foot_damping: 1.193, friction: 0.754}
+      - {thigh_damping: 0.754, leg_damping: 0.754, foot_damping: 1.193, friction: 1.193}
+      - {thigh_damping: 0.754, leg_damping: 0.754, foot_damping: 1.193, friction: 1.193}
+      - {thigh_damping: 1.193, leg_damping: 0.754, foot_damping: 0.949, friction: 0.754}
+      - {thigh_damping: 0.754, leg_damping: 0.949, foot_damping: 1.193, friction: 0.754}
+      - {thigh_damping: 0.754, leg_damping: 1.193, foot_damping: 0.754, friction: 1.193}
+      - {thigh_damping: 0.754, leg_damping: 0.754, foot_damping: 1.193, friction: 1.193}
+      - {thigh_damping: 0.754, leg_damping: 1.193, foot_damping: 0.949, friction: 0.754}
+      - {thigh_damping: 0.754, leg_damping: 0.754, foot_damping: 1.193, friction: 1.193}
+      - {thigh_damping: 0.754, leg_damping: 0.949, foot_damping: 1.193, friction: 0.754}
   Random: {role: train}
