@@ -26,7 +26,9 @@ def dataset_id(task, kind):
 @other_tasks
 def test_no_reference_is_a_failed_expert(task):
     references, suite = get_task(task).references, get_task(task)
-    assert all(len(references[name]) == len(one.domains) for name, one in suite.scored_splits.items())
+    assert all(
+        len(references[name]) == len(one.domains) for name, one in suite.scored_splits.items()
+    )
     assert np.mean([row.expert for row in references["IID"]]) >= EXPERT_TARGETS[task]
     for row in (row for rows in references.values() for row in rows):
         assert row.expert > 0.6 * EXPERT_TARGETS[task] and row.expert_survival >= 80

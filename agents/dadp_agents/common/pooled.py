@@ -1,0 +1,111 @@
+"""An actor on the state and z, which pools a code of each transition of the episode.
+
+A transition is a row of (state, action, reward, the state's standardised change).
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from dadp_agents.common.config import Small, Width
+from dadp_agents.common.layers import mlp
+from dadp_bench import Settings
+from dadp_bench.kit import Model, Scaling, Share, Training, Weight, Windows, memorise, recall
+
+LOG_STD_RANGE = -5.0, 2.0
+
+
+class PolicyConfig(Settings):
+    width: Width
+    pooled: Small
+    """Earlier transitions of its episode that are drawn as a training step's context."""
+    entropy_weight: Weight
+    discount: Share
+    target_rate: Share
+    cloning_weight: Weight
+    """0 is the original: plain SAC. Otherwise the actor's SAC loss is divided by the mean |Q|, and
+    this times the squared distance from the dataset's action is added."""
+    training: Training
+
+
+class PooledActor(Model):
+    reward_scale: Tensor
+
+    def __init__(
+        self,
+        policy: PolicyConfig,
+        layers: Sequence[int],
+        action_size: int,
+        scaling: Scaling,
+        learns_pooling: bool,
+    ) -> None:
+        """`layers` are the encoder's widths, of which the last is the code's."""
+        super().__init__(action_size, scaling)
+        self.policy, self.code_size, state = policy, layers[-1], self.sizes[0]
+        self.register_buffer("reward_scale", torch.ones(()))
+        self.encoder = mlp(2 * state + action_size + 1, *layers)
+        self.score = nn.Linear(self.code_size, 1, bias=False) if learns_pooling else None
+        self.actor = mlp(state + self.code_size, policy.width, policy.width, 2 * action_size)
+        # Steps, the last row, z, and the softmax's denominator.
+        self._parts = 1, sum(self.sizes), self.code_size, 1
+        self.state_size = sum(self._parts)
+
+    def step(
+        self, states: Tensor, reward: Tensor, memory: Tensor, noise: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """z pools every transition of the current episode, and is 0 at its first step."""
+        steps, past, z, log_total = memory.split(self._parts, dim=1)
+        rows = recall(past, states, steps == 0, self.sizes[1])
+        code = self.encode(self.transitions(rows[:, 0], reward, states))
+        score = self.weigh(code)
+        log_total = torch.where(
+            steps <= 1, score, torch.cat((log_total, score), 1).logsumexp(1, True)
+        )
+        z = z.lerp(code, (score - log_total).exp()).masked_fill(steps == 0, 0)
+        action = self.mean_action(torch.cat((states, z), dim=1))
+        return action, torch.cat((steps + 1, memorise(rows, action), z, log_total), dim=1)
+
+    def transitions(self, rows: Tensor, rewards: Tensor, reached: Tensor) -> Tensor:
+        """From rows (..., S + A), their rewards (...) and the states that they led to (..., S)."""
+        change = (reached - rows[..., : self.sizes[0]]) / self.change_scale
+        return torch.cat((rows, rewards[..., None] / self.reward_scale, change), dim=-1)
+
+    def recorded(self, windows: Windows, anchors: np.ndarray) -> Tensor:
+        """The data's transitions (..., size) at `anchors` (...)."""
+        flat = anchors.ravel()
+        rows, rewards = windows.take(flat, 0, 2), windows.tensor(windows.rewards[flat])
+        found = self.transitions(rows[:, 0], rewards, rows[:, 1, : self.sizes[0]])
+        return found.unflatten(0, anchors.shape)
+
+    def scale_rewards(self, windows: Windows) -> None:
+        """By their mean size, rounded as a checkpoint will hold it."""
+        size = abs(windows.rewards[windows.anchors(1)]).mean()
+        self.reward_scale.fill_(float(np.float16(max(size, 1e-3))))
+
+    def encode(self, transitions: Tensor) -> Tensor:
+        raise NotImplementedError
+
+    def weigh(self, codes: Tensor) -> Tensor:
+        """(..., 1): each code's logit in the pooling. Equal ones give the mean."""
+        return torch.zeros_like(codes[..., :1]) if self.score is None else self.score(codes)
+
+    def pool(self, codes: Tensor) -> Tensor:
+        """z (B, code) from codes (B, N, code)."""
+        return (self.weigh(codes).softmax(dim=1) * codes).sum(dim=1)
+
+    def mean_action(self, inputs: Tensor) -> Tensor:
+        """From (state, z)."""
+        return self.actor(inputs)[:, : self.sizes[1]].tanh()
+
+    def sample(self, inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """A drawn action (B, A), its log density (B,), and the mean action."""
+        mean, log_std = self.actor(inputs).chunk(2, dim=1)
+        log_std, noise = log_std.clamp(*LOG_STD_RANGE), torch.randn_like(mean)
+        raw = mean + log_std.exp() * noise
+        log_slope = 2 * (math.log(2) - raw - F.softplus(-2 * raw))  # of tanh
+        log_density = -0.5 * (noise.square() + math.log(2 * math.pi)) - log_std - log_slope
+        return raw.tanh(), log_density.sum(dim=1), mean.tanh()

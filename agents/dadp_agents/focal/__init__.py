@@ -1,0 +1,1 @@
+"""FOCAL (Li et al., 2021): an encoder trained by metric learning, then offline SAC."""

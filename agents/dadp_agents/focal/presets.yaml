@@ -1,0 +1,36 @@
+# The encoder's sizes and loss are those of FOCAL's own release for Walker-Param. The policy and
+# the lengths of training are those of `corro`, with its cloning term.
+paper:
+  encoder:
+    width: 200
+    depth: 3
+    code: 20
+    context: 100
+    metric_weight: 10
+    training: {updates: 200000, batch: 32, learning_rate: 3e-4, decay: none}
+  policy:
+    width: 256
+    pooled: 32
+    entropy_weight: 0.2
+    discount: 0.99
+    target_rate: 0.005
+    cloning_weight: 1
+    training: {updates: 200000, batch: 4096, learning_rate: 3e-4, decay: none}
+
+# The sizes and the policy of `corro`.
+compact:
+  encoder:
+    width: 64
+    depth: 2
+    code: 16
+    context: 16
+    metric_weight: 10
+    training: {updates: 10000, batch: 64, learning_rate: 2e-3, decay: linear, warmup: 0.02}
+  policy:
+    width: 128
+    pooled: 8
+    entropy_weight: 0.2
+    discount: 0.99
+    target_rate: 0.005
+    cloning_weight: 1
+    training: {updates: 30000, batch: 256, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02}
