@@ -30,9 +30,16 @@ def test_no_reference_is_a_failed_expert(task):
         len(references[name]) == len(one.domains) for name, one in suite.scored_splits.items()
     )
     assert np.mean([row.expert for row in references["IID"]]) >= EXPERT_TARGETS[task]
-    for row in (row for rows in references.values() for row in rows):
+    for row in map(suite.reference, suite.scored):
         assert row.expert > 0.6 * EXPERT_TARGETS[task] and row.expert_survival >= 80
     assert trainer_of(get_task(task)).recipe().reference_episodes >= 50
+
+
+@pytest.mark.parametrize("task", ["Walker2d", "Hopper"])
+def test_the_expert_that_is_told_survives_most_of_each_switch(task):
+    own = get_task(task)
+    rows = [own.reference(one) for both in own.switching for one in (both, both.unchanged)]
+    assert len(rows) >= 28 and min(row.expert_survival for row in rows) >= 75
 
 
 @other_tasks

@@ -1,4 +1,4 @@
-# Written by `dadp-bench experts train`. Expert actions are deterministic.
+# Written by `dadp-bench experts`. Expert actions are deterministic.
 episodes: 50
 fixed: 5
 splits:
@@ -61,3 +61,43 @@ splits:
   - {random: 18.49, expert: 3840.39, expert_std: 11.09, expert_survival: 100.0}
   - {random: 14.12, expert: 3265.91, expert_std: 319.21, expert_survival: 96.0}
   - {random: 21.86, expert: 3951.83, expert_std: 13.45, expert_survival: 100.0}
+  Switch:
+  - {random: 0.0, expert: 2620.62, expert_std: 317.18, expert_survival: 96.0}
+  - {random: 0.0, expert: 2480.69, expert_std: 791.68, expert_survival: 86.0}
+  - {random: 0.0, expert: 2648.63, expert_std: 293.12, expert_survival: 98.0}
+  - {random: 0.0, expert: 2688.9, expert_std: 319.0, expert_survival: 98.0}
+  - {random: 0.0, expert: 2609.74, expert_std: 17.31, expert_survival: 100.0}
+  - {random: 0.0, expert: 2524.63, expert_std: 38.68, expert_survival: 100.0}
+  - {random: 0.0, expert: 2655.83, expert_std: 305.86, expert_survival: 98.0}
+  - {random: 0.0, expert: 2725.06, expert_std: 18.96, expert_survival: 100.0}
+  - {random: 0.0, expert: 2218.42, expert_std: 517.37, expert_survival: 78.0}
+  - {random: 0.0, expert: 2721.14, expert_std: 24.05, expert_survival: 100.0}
+  - {random: 0.0, expert: 2373.45, expert_std: 655.54, expert_survival: 80.0}
+  - {random: 0.0, expert: 2523.58, expert_std: 373.1, expert_survival: 88.0}
+  - {random: 0.0, expert: 2693.03, expert_std: 30.86, expert_survival: 100.0}
+  - {random: 0.0, expert: 2696.27, expert_std: 19.2, expert_survival: 100.0}
+  - {random: 0.0, expert: 2316.08, expert_std: 396.22, expert_survival: 82.0}
+  - {random: 0.0, expert: 2545.25, expert_std: 291.19, expert_survival: 86.0}
+  - {random: 0.0, expert: 2653.51, expert_std: 198.18, expert_survival: 96.0}
+  - {random: 0.0, expert: 2486.67, expert_std: 404.64, expert_survival: 80.0}
+  - {random: 0.0, expert: 2694.51, expert_std: 28.48, expert_survival: 100.0}
+  Switch, no change:
+  - {random: 0.0, expert: 2484.09, expert_std: 7.47, expert_survival: 100.0}
+  - {random: 0.0, expert: 2397.05, expert_std: 757.22, expert_survival: 84.0}
+  - {random: 0.0, expert: 2473.67, expert_std: 9.4, expert_survival: 100.0}
+  - {random: 0.0, expert: 2595.01, expert_std: 300.43, expert_survival: 94.0}
+  - {random: 0.0, expert: 2467.41, expert_std: 11.65, expert_survival: 100.0}
+  - {random: 0.0, expert: 2464.27, expert_std: 8.44, expert_survival: 100.0}
+  - {random: 0.0, expert: 2519.28, expert_std: 8.27, expert_survival: 100.0}
+  - {random: 0.0, expert: 2553.78, expert_std: 19.09, expert_survival: 100.0}
+  - {random: 0.0, expert: 2634.0, expert_std: 13.57, expert_survival: 100.0}
+  - {random: 0.0, expert: 2568.5, expert_std: 41.28, expert_survival: 100.0}
+  - {random: 0.0, expert: 2780.81, expert_std: 16.83, expert_survival: 100.0}
+  - {random: 0.0, expert: 2530.34, expert_std: 11.32, expert_survival: 100.0}
+  - {random: 0.0, expert: 2546.92, expert_std: 50.42, expert_survival: 100.0}
+  - {random: 0.0, expert: 2538.54, expert_std: 32.08, expert_survival: 100.0}
+  - {random: 0.0, expert: 2559.25, expert_std: 9.08, expert_survival: 100.0}
+  - {random: 0.0, expert: 2543.12, expert_std: 12.83, expert_survival: 100.0}
+  - {random: 0.0, expert: 2530.87, expert_std: 98.02, expert_survival: 98.0}
+  - {random: 0.0, expert: 2512.51, expert_std: 9.9, expert_survival: 100.0}
+  - {random: 0.0, expert: 2523.58, expert_std: 64.65, expert_survival: 100.0}
