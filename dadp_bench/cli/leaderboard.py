@@ -123,22 +123,26 @@ def show(
     Args:
         format: terminal, wide (with returns and deviations), markdown, latex, csv or json.
         table: Any of OOD, IID, Extrap, Switch and mastery. By default, all.
-        suite: By default, every suite that has an entry.
+        suite: By default the paper's, bodies, or else every suite that has an entry.
     """
+    from dadp_bench.core.suite import BODIES
     from dadp_bench.leaderboard.board import make_tables
     from dadp_bench.leaderboard.entry import load_entries
     from dadp_bench.leaderboard.folder import board_folder
     from dadp_bench.leaderboard.formats import FORMATS
 
     render, entries = FORMATS[choose("format", format, FORMATS)], load_entries(board_folder(dir))
+    suites = {entry.suite.name for entry in entries}
     if not entries:
         print(
             f"{board_folder(dir)} has no entries. Add one with `dadp-bench submit`.",
             file=sys.stderr,
         )
-    elif suite:
-        suite = choose("suite with entries", suite, {entry.suite.name for entry in entries})
-        entries = [entry for entry in entries if entry.suite.name == suite]
+    elif suite or BODIES.name in suites:
+        shown = choose("suite with entries", suite or BODIES.name, suites)
+        entries = [entry for entry in entries if entry.suite.name == shown]
+        if not suite and (others := sorted(suites - {shown})):
+            print(f"For the other entries, add --suite {' or '.join(others)}.", file=sys.stderr)
     print(render(make_tables(entries, table)))
 
 

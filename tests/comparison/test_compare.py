@@ -64,3 +64,15 @@ def test_a_figure_is_written_with_every_line(mine, tmp_path, suffix, start):
 def test_bad_requests_are_refused(cli, arguments, cause):
     status, _, errors = cli("compare", *arguments)
     assert status == 2 and cause in errors
+
+
+@pytest.mark.parametrize("flags", [("--suite", "Rewired"), ("--task", "AntRewired")])
+def test_a_name_means_the_entry_of_the_suite_that_is_asked_for(cli, flags):
+    status, output, _ = cli("compare", "dadp-plus", "bc", "--split", "Switch", *flags)
+    assert status == 0 and "suite rewired" in output and "AntRewired" in output
+    assert "DADP-plus is better than BC" in " ".join(output.split())
+
+
+def test_entries_of_two_suites_are_not_compared(cli):
+    status, _, errors = cli("compare", "dadp", "dadp-rewired")
+    assert status == 2 and "different suites" in errors

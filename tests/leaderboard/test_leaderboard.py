@@ -11,7 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dadp_bench.core.suite import BODIES
+from dadp_bench.core.suite import BODIES, REWIRED
+from dadp_bench.leaderboard.entry import read_entry
 from dadp_bench.leaderboard.folder import file_stem
 from support import HOSTILE, ROOT, Constant, evaluate
 
@@ -149,3 +150,20 @@ def test_the_repositorys_entries_verify_are_small_and_were_re_run(cli):
             np.mean([row[f"{task}_normalized"] for task in BODIES.tasks])
         )
         assert (ROOT / "leaderboard" / row["file"]).stat().st_size < 10**6
+
+
+@pytest.mark.parametrize("task", REWIRED.tasks)
+def test_the_rewired_tasks_need_adaptation_and_can_be_solved(task):
+    def score(agent, split):
+        entry = read_entry(ROOT / "leaderboard" / f"{agent}-rewired.json")
+        return entry.summary(split).tasks[task]
+
+    assert max(score("fixed", "OOD"), score("bc", "OOD")) <= 20
+    assert score("dadp-plus", "OOD") >= 90 and score("dadp-plus", "Switch") >= 80
+
+
+def test_the_board_means_the_papers_tasks_unless_a_suite_is_named(cli):
+    _, usual, hint = cli("leaderboard", "show", "--table", "OOD", "--format", "csv")
+    assert "Relocate" in usual and "ewired" not in usual and "--suite rewired" in hint
+    _, named, hint = cli("leaderboard", "show", "--suite", "rewired", "--table", "Switch")
+    assert "AntRewired" in named and "Relocate" not in named and not hint
