@@ -1,7 +1,6 @@
 """Writing a policy as one ONNX file, and proving that the file acts as the policy does."""
 
 import contextlib
-import copy
 import io
 import logging
 import warnings
@@ -17,7 +16,12 @@ from dadp_bench.core.registry import get_task, task_names
 from dadp_bench.errors import AgentError, InputError
 from dadp_bench.files import atomic_path, check_suffix
 from dadp_bench.portable.file import Metadata, PolicyFile
-from dadp_bench.portable.tracing import StableBaselines, TracedFunction
+from dadp_bench.portable.tracing import (
+    StableBaselines,
+    TracedFunction,
+    copy_for_export,
+    unchecked_distributions,
+)
 from dadp_bench.portable.worker import INPUTS, OUTPUTS
 from dadp_bench.protocol.agent import Agent, PrivilegedAgent, TaskInfo
 from dadp_bench.protocol.episodes import run_episodes
@@ -43,10 +47,11 @@ def export_policy(
         )
     except ValidationError as error:
         raise InputError(f"Cannot record this policy: {first_problem(error)}.") from None
-    if is_module(policy.step):  # A copy, since training may go on, perhaps on a GPU.
-        policy = replace(policy, step=copy.deepcopy(policy.step).cpu().eval())  # type: ignore[attr-defined]
+    if is_module(policy.step):
+        policy = replace(policy, step=copy_for_export(policy.step))
     calls = _recorded_calls(policy, task)
-    model = _onnx_model(policy, calls[0][0], name)
+    with unchecked_distributions():
+        model = _onnx_model(policy, calls[0][0], name)
     model.metadata_props.add(key="dadp_bench", value=metadata.model_dump_json())
     with atomic_path(path) as temporary:
         temporary.write_bytes(model.SerializeToString())

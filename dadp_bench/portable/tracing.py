@@ -1,10 +1,40 @@
 """Whatever a policy's step is, as a torch module that can be exported."""
 
-from collections.abc import Callable, Sequence
+import copy
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.distributions import Distribution
+from torch.overrides import TorchFunctionMode
+
+
+class _Detaching(TorchFunctionMode):
+    """`deepcopy` refuses what a module kept from a training step, such as its last distribution."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func is Tensor.__deepcopy__ and not args[0].is_leaf:
+            return args[0].detach().clone()
+        return func(*args, **(kwargs or {}))
+
+
+def copy_for_export(module: Any) -> nn.Module:
+    """Training may go on with the original, perhaps on a GPU."""
+    with _Detaching():
+        return copy.deepcopy(module).cpu().eval()
+
+
+@contextmanager
+def unchecked_distributions() -> Iterator[None]:
+    """A distribution checks its arguments with an `if` on their values, which cannot be traced."""
+    checked = Distribution._validate_args
+    Distribution.set_default_validate_args(False)
+    try:
+        yield
+    finally:
+        Distribution.set_default_validate_args(checked)
 
 
 class TracedFunction(nn.Module):

@@ -102,7 +102,7 @@ def test_cloning_learns_the_expert_only_from_clean_actions(clean, tmp_path):
 
 def test_clean_actions_need_data_that_has_them(cli, mini, tmp_path):
     status, _, errors = cli(*TINY, "clean_actions=true", "--out", tmp_path)
-    assert status != 0 and "noisy dataset" in errors
+    assert status != 0 and "noisy or recovery data" in errors
     with pytest.raises(InputError, match="finite"):
         data = labelled_noise()
         Windows(replace(data, expert_actions=np.nan * data.actions), 0, CPU, clean_actions=True)

@@ -59,6 +59,18 @@ def test_a_users_policy_is_scored_and_exported(make, tmp_path):
     assert evaluate(policy, task="Hopper", splits="Val").information == "zero-shot"
 
 
+def test_a_trained_model_is_exported_and_trains_on(tmp_path, monkeypatch):
+    # This is torch's default, which an earlier `torch.compile` in the process would have changed.
+    monkeypatch.setattr(torch.distributions.Distribution, "_validate_args", True)
+    ppo = pytest.importorskip("stable_baselines3").PPO
+    model = ppo("MlpPolicy", "DADP-Hopper-IID-v0", n_steps=64, seed=0).learn(64)
+    path = tmp_path / "trained.onnx"
+    assert dadp_bench.export(model, "Hopper", path)[path] < 1e-4
+    assert torch.distributions.Distribution._validate_args
+    before = model.policy.action_net.weight.detach().clone()
+    assert not torch.equal(model.learn(64).policy.action_net.weight, before)
+
+
 def test_a_file_is_scored_without_torch(tmp_path):
     dadp_bench.export("bc", "Hopper", tmp_path)
     arguments = ["eval", "--agent", str(tmp_path / "hopper-seed-0.onnx"), "--split", "Val"]

@@ -82,6 +82,10 @@ def test_a_claimed_success_must_replay(lifted):
     start = starts_for(get_task("Relocate").splits["Val"].domains, 1, "test")[0]
     episode = next(run_episodes(dadp_bench.make_agent("random", "Relocate"), [start]))
     evidence = make_evidence(lifted.episodes[0], 0, "unused", Trace.of(episode))
-    replay(evidence, start, episode.total, 200, False)
+    failed, succeeded = (
+        lifted.episodes[0].model_copy(update={"returns": [episode.total], "successes": [claim]})
+        for claim in (False, True)
+    )
+    replay(evidence, start, failed)
     with pytest.raises(VerificationError, match="claims success but spends 0 steps"):
-        replay(evidence, start, episode.total, 200, True)
+        replay(evidence, start, succeeded)

@@ -102,7 +102,7 @@ def test_the_replay_tolerates_another_processors_rounding(honest, episodes):
         trace = Trace.of(episode)
         states = trace.states * (1 + 1e-13 * rng.standard_normal(trace.states.shape))
         evidence = make_evidence(honest.episodes[domain], index, "-", trace._replace(states=states))
-        replay(evidence, episode.start, episode.total, len(episode.actions))
+        replay(evidence, episode.start, honest.episodes[domain])
 
 
 def inflate_one_return(content):
