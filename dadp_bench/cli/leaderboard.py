@@ -74,7 +74,7 @@ def submit(
         policies: A folder from `export`, or hf://OWNER/NAME@COMMIT. A rank needs them.
         description: Of the method, in one line.
         link: An http(s) address of its paper or code.
-        dataset: expert, noisy, recovery, none, or your own. By default, what the runs record.
+        dataset: A kind such as expert, none, or your own. By default, what the runs record.
         simulator_steps: For one task and seed, if it trained in the simulator.
         reads_parameters: Whether training read the bodies' parameters.
         preset: Its size or configuration. By default, what the runs record.

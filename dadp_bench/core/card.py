@@ -51,14 +51,22 @@ class DatasetSizes(Settings):
     expert: Count = 100
     noisy: Count = 100
     mini: Count = 4
+    medium: Count | None = None
+    """Also of `mixed`. With this, expert training keeps a partly trained policy."""
+    noise: Annotated[float, Field(ge=0, le=10)] = 0.0
+    """On the actions of every kind but `recovery`. With any, there is no kind `noisy`."""
     recovery: Recovery | None = None
-    main: Annotated[Literal["expert", "noisy", "recovery"], BeforeValidator(lower_case)] = "expert"
+    main: Annotated[
+        Literal["expert", "noisy", "medium", "recovery"], BeforeValidator(lower_case)
+    ] = "expert"
     """The kind that agents train on, unless told otherwise."""
 
     @model_validator(mode="after")
     def _main_exists(self) -> Self:
         if getattr(self, self.main) is None:
             raise ValueError(f"`main` is {self.main}, so give `{self.main}` too")
+        if self.noise and self.main == "noisy":
+            raise ValueError("with `noise` there is no kind `noisy`, so choose another `main`")
         return self
 
 

@@ -2,5 +2,6 @@
 
 CARD = "task.yaml"
 RECIPE = "recipe.yaml"
+MEDIUM = "medium.safetensors"
 EXPERTS = "experts.safetensors"
 REFERENCES = "references.yaml"

@@ -32,4 +32,7 @@ REWIRED = Suite(
     ("HalfCheetahRewired", "Walker2dRewired", "AntRewired"),
     ("IID", "Switch", "OOD"),
 )
-OURS = BODIES, REWIRED
+META = Suite(
+    "meta", "v0", ("PointRobot", "CheetahVel", "CheetahDir", "AntDir", "HopperParam", "WalkerParam")
+)
+OURS = BODIES, REWIRED, META

@@ -13,13 +13,14 @@ import mujoco
 from minari.dataset.minari_storage import MinariStorage
 
 from dadp_bench.core.registry import env_id
-from dadp_bench.datasets.catalog import EXPERT, Plan
+from dadp_bench.datasets.catalog import EXPERT, PARTLY_TRAINED, Plan
 from dadp_bench.datasets.collect import collect_shard, shards_of
 from dadp_bench.datasets.provenance import METADATA_KEY, Provenance
 from dadp_bench.datasets.staging import check_vacant, install, staging
 from dadp_bench.datasets.store import DATA_FILE, condition, damaged, file_digest
 from dadp_bench.datasets.writer import write_shards
 from dadp_bench.errors import InputError
+from dadp_bench.experts.medium import medium_of
 from dadp_bench.experts.policy import expert_of
 from dadp_bench.files import read_arrays, room_for, write_arrays
 from dadp_bench.plugins import make_agent
@@ -65,6 +66,8 @@ def build_dataset(plan: Plan, threads: int | None = None, progress: bool = True)
 
 
 def _collector(plan: Plan) -> Agent:
+    if plan.kind in PARTLY_TRAINED:
+        return medium_of(plan.task)
     if plan.policy == EXPERT and plan.checkpoint is None:
         return expert_of(plan.task, training_only=True)
     return make_agent(plan.policy, plan.task, plan.checkpoint)

@@ -24,7 +24,9 @@ MAX_EPISODES = 100_000
 _ID = re.compile(r"([\w-]{2,64}/){0,4}[\w-]{1,64}-v\d{1,6}", re.ASCII)
 
 
-KINDS = "expert", "noisy", "mini", "recovery"
+PARTLY_TRAINED = "medium", "mixed"
+"""The kinds that a task's medium policy drives, in all or in most episodes."""
+KINDS = "expert", "noisy", "mini", "recovery", *PARTLY_TRAINED
 NOISY = 0.15
 """The action noise of the kind `noisy`."""
 
@@ -42,7 +44,7 @@ class Plan:
     """The standard deviation of Gaussian noise added to each action before clipping."""
     mistakes: Mistakes | None = None
     policy: str = EXPERT
-    """A registered agent or `module:factory`."""
+    """A registered agent, `module:factory`, or the name of a partly trained kind."""
     checkpoint: Path | None = None
     custom: tuple[Domain, ...] = ()
     """Bodies to use instead of the training split's."""
@@ -105,10 +107,14 @@ def main_dataset(task: Task) -> str:
 def plans_of(task: Task) -> dict[str, Plan]:
     sizes = task.card.datasets
     kinds: dict[str, dict[str, Any]] = {
-        "expert": {"episodes": sizes.expert},
+        "expert": {"episodes": sizes.expert, "noise": sizes.noise},
         "noisy": {"episodes": sizes.noisy, "noise": NOISY},
-        "mini": {"episodes": sizes.mini},
+        "mini": {"episodes": sizes.mini, "noise": sizes.noise},
     }
+    if sizes.noise:
+        del kinds["noisy"]
+    for kind in PARTLY_TRAINED if sizes.medium else ():
+        kinds[kind] = {"episodes": sizes.medium, "noise": sizes.noise, "policy": kind}
     if sizes.recovery:
         kinds["recovery"] = dict(sizes.recovery)
     plans = (

@@ -1,6 +1,6 @@
 """Collecting a dataset's episodes, a shard at a time."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -9,13 +9,15 @@ import numpy as np
 from dadp_bench.datasets.catalog import Plan
 from dadp_bench.datasets.driver import Driver
 from dadp_bench.errors import InputError
-from dadp_bench.experts.policy import ExpertAgent
+from dadp_bench.experts.policy import ExpertAgent, expert_of
 from dadp_bench.protocol.agent import Agent
 from dadp_bench.protocol.episodes import Episode, run_episodes
 from dadp_bench.protocol.starts import Start, derive_seed, starts_for
 
 SHARD_EPISODES = 250
 MAX_ATTEMPTS = 30
+MEDIUM_OF_TEN = 7
+"""Episodes of `mixed` data. The expert drives the others."""
 
 
 def shards_of(plan: Plan) -> list[list[Start]]:
@@ -32,14 +34,36 @@ def collect_shard(
     on_steps: Callable[[int], object],
 ) -> dict[str, np.ndarray]:
     """The episodes of `starts` in order, as arrays named `<position>/<column>`."""
-    done: dict[int, Episode] = {}
-    driver = agent
+    drivers = [agent] * len(starts)
     if plan.mistakes and isinstance(agent, ExpertAgent):
-        driver = Driver(plan.task, agent, plan.mistakes)
+        drivers = [Driver(plan.task, agent, plan.mistakes)] * len(starts)
+    if plan.kind == "mixed":
+        expert = expert_of(plan.task, training_only=True)
+        drivers = [agent if one.episode % 10 < MEDIUM_OF_TEN else expert for one in starts]
+    done: dict[int, Episode] = {}
+    for driver in {id(one): one for one in drivers}.values():
+        own = {at: start for at, start in enumerate(starts) if drivers[at] is driver}
+        done |= _play(plan, driver, own, threads, on_steps)
+    return {
+        f"{position}/{column}": array
+        for position, episode in done.items()
+        for column, array in _columns(plan, agent, episode).items()
+    }
+
+
+def _play(
+    plan: Plan,
+    driver: Agent,
+    starts: Mapping[int, Start],
+    threads: int | None,
+    on_steps: Callable[[int], object],
+) -> dict[int, Episode]:
+    """By position. A fall that the plan discards is played again, from another start."""
+    done: dict[int, Episode] = {}
     for attempt in range(MAX_ATTEMPTS):
         wanted = {
             replace(start, stream=f"{start.stream}-{attempt}"): position
-            for position, start in enumerate(starts)
+            for position, start in starts.items()
             if position not in done
         }
         for episode in run_episodes(
@@ -53,12 +77,8 @@ def collect_shard(
             if not (plan.whole_episodes and episode.terminated):
                 done[wanted[episode.start]] = episode
         if len(done) == len(starts):
-            return {
-                f"{position}/{column}": array
-                for position, episode in done.items()
-                for column, array in _columns(plan, agent, episode).items()
-            }
-    domain = next(start.domain for at, start in enumerate(starts) if at not in done)
+            return done
+    domain = next(start.domain for at, start in starts.items() if at not in done)
     raise InputError(
         f"The expert of {domain.name} fell {MAX_ATTEMPTS} times in a row. Reinstall dadp-bench: "
         "its weights or the simulator are not the shipped ones."

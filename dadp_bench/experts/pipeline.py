@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from dadp_bench.experts.measure import outcomes
-from dadp_bench.experts.policy import ExpertAgent, Weights, stack
+from dadp_bench.experts.medium import KEPT_AT, early_path
+from dadp_bench.experts.policy import ExpertAgent, Weights, stack, write_stack
 from dadp_bench.experts.recipe import Recipe, Stage
 from dadp_bench.experts.run import Run, make_sac, saved_arrays
 from dadp_bench.files import write_arrays, write_text
@@ -57,7 +58,8 @@ class SacPipeline:
         return [members[branch] for branch in sorted(members)]
 
     def train_family(self, _: int) -> None:
-        self._train_stages("family", range(len(self.trainer.task.scored)), self.recipe.family, None)
+        recipe, bodies = self.recipe, range(len(self.trainer.task.scored))
+        self._train_stages("family", bodies, recipe.family, None, recipe.family_draws)
 
     def train_branch(self, branch: int) -> None:
         self._train_stages(
@@ -71,14 +73,14 @@ class SacPipeline:
             rounds = json.loads(record.read_bytes())
         except (FileNotFoundError, ValueError):
             rounds = []
-        while len(rounds) < recipe.max_rounds and not any(map(self._passes, rounds)):
+        inherited = [] if recipe.always_specialise else [self._try(self._ancestor(body), body)]
+        while len(rounds) < recipe.max_rounds and not any(map(self._passes, inherited + rounds)):
             run = f"{name}-round-{len(rounds)}"
             parent = rounds[-1]["run"] if rounds else self._ancestor(body)
             self._train(run, [body], recipe.specialist, parent)
-            mean, survival = self._try(run, body)
-            rounds.append({"run": run, "return": mean, "survival": survival})
+            rounds.append(self._try(run, body))
             write_text(record, json.dumps(rounds, indent=1))
-        best = max(rounds, key=lambda one: (self._passes(one), one["return"]))
+        best = max(inherited + rounds, key=lambda one: (self._passes(one), one["return"]))
         write_arrays(self._path(name), self._specialist(best["run"], body))
 
     def specialists(self) -> dict[str, np.ndarray]:
@@ -111,25 +113,36 @@ class SacPipeline:
     def _specialist(self, run: str, body: int) -> Weights:
         return make_sac(self.trainer, saved_arrays(self._path(run))).specialist(body)
 
-    def _try(self, run: str, body: int) -> tuple[float, float]:
+    def _try(self, run: str, body: int) -> dict[str, Any]:
         task, episodes = self.trainer.task, self.recipe.selection_episodes
         agent = ExpertAgent(task, self._specialist(run, body))
         returns, survived = outcomes(agent, [task.scored[body]], episodes, "selection", threads=1)
-        return float(returns.mean()), float(survived.mean())
+        return {"run": run, "return": float(returns.mean()), "survival": float(survived.mean())}
 
     def _train_stages(
-        self, name: str, bodies: Sequence[int], stages: list[Stage], parent: str | None
+        self,
+        name: str,
+        bodies: Sequence[int],
+        stages: list[Stage],
+        parent: str | None,
+        draws: int = 0,
     ) -> None:
         for index, stage in enumerate(stages if self._shared(bodies) else ()):
-            self._train(f"{name}-{index}", self._shared(bodies), stage, parent)
+            self._train(f"{name}-{index}", self._shared(bodies), stage, parent, draws)
             parent = f"{name}-{index}"
 
-    def _train(self, name: str, bodies: list[int], stage: Stage, parent: str | None) -> None:
+    def _train(
+        self, name: str, bodies: list[int], stage: Stage, parent: str | None, draws: int = 0
+    ) -> None:
         parent_path = self._path(parent) if parent else None
-        run = Run(self.trainer, bodies, stage, self._path(name), parent_path)
+        run = Run(self.trainer, bodies, stage, self._path(name), parent_path, draws)
+        task = self.trainer.task
         for step in run.steps():
+            if task.card.datasets.medium and name.startswith("family") and step in KEPT_AT:
+                policies = stack([run.sac.specialist(body) for body in range(len(task.scored))])
+                write_stack(early_path(self.folder, name, step), policies)
             if step % REPORT_EVERY == 0 and run.recent:
                 mean, falls = np.mean(run.recent, axis=0)
                 line = f"step {step}/{stage.steps}: return {mean:.0f}, {falls:.0%} of episodes fall"
-                print(f"{self.trainer.task.name} {name} {line}", flush=True)
+                print(f"{task.name} {name} {line}", flush=True)
                 run.recent.clear()

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -12,9 +13,11 @@ from dadp_bench.core.folders import EXPERTS
 from dadp_bench.core.parameter import features
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.task import Task
+from dadp_bench.files import write_arrays
 from dadp_bench.protocol.agent import PrivilegedAgent, TaskInfo
 
 LAYERS = 3
+PLACES = ".places"
 
 Weights = Mapping[str, np.ndarray]
 """One specialist's arrays, or many specialists' stacked along a first axis."""
@@ -22,6 +25,23 @@ Weights = Mapping[str, np.ndarray]
 
 def stack(specialists: Sequence[Weights]) -> dict[str, np.ndarray]:
     return {name: np.stack([one[name] for one in specialists]) for name in specialists[0]}
+
+
+def write_stack(path: Path, weights: Weights) -> None:
+    """A layer that bodies share is stored once, with each body's place among the distinct ones."""
+    arrays = dict(weights)
+    for name in (f"weight{layer}" for layer in range(LAYERS)):
+        distinct, places = np.unique(weights[name], axis=0, return_inverse=True)
+        if len(distinct) < len(places):
+            arrays |= {name: distinct, name + PLACES: places}
+    write_arrays(path, arrays, metadata={"format": "1"})
+
+
+def read_stack(path: Path) -> Weights:
+    arrays = load_file(path)
+    for name in [name for name in arrays if name + PLACES in arrays]:
+        arrays[name] = arrays[name][arrays.pop(name + PLACES)]
+    return arrays
 
 
 @functools.cache
@@ -33,7 +53,7 @@ def shipped_weights(task: Task) -> Weights:
         last = f"weight{LAYERS - 1}", f"bias{LAYERS - 1}"  # tanh is odd, so this is exact.
         return stack([{**lent, **{name: lent[name] * own for name in last}} for own in signs])
     task.require_experts()
-    return load_file(task.folder / EXPERTS)
+    return read_stack(task.folder / EXPERTS)
 
 
 def training_specialist(task: Task, index: int, weights: Weights | None = None) -> Weights:

@@ -49,6 +49,8 @@ class Levels(Settings, Generic[StageT]):
 
     family: Annotated[list[StageT], Field(min_length=1)]
     """Stages that one policy for all bodies goes through in turn, from scratch."""
+    family_draws: Annotated[int, Field(ge=0, le=100_000)] = 0
+    """Bodies from the training ranges that the family also meets, another in each episode."""
     share_test_bodies: bool = False
     """Whether the family and branches also train on tuning and test bodies."""
     branch_by: str | None = None
@@ -58,6 +60,8 @@ class Levels(Settings, Generic[StageT]):
     """Stages that each branch goes through in turn."""
     specialist: StageT
     """One round. A body gets more rounds until one of them passes the selection."""
+    always_specialise: bool = True
+    """If not, a body keeps its family's or branch's policy where that passes the selection."""
     max_rounds: Count
     selection_episodes: Count
     """A round passes if all of these reach the horizon, with a mean of at least `floor`."""

@@ -33,7 +33,8 @@ class NStepWindow:
 
     def __init__(self, length: int, discount: float, bodies: np.ndarray) -> None:
         self._steps: deque[tuple[np.ndarray, ...]] = deque(maxlen=length)
-        self._discount, self._bodies = discount, bodies
+        self._discount, self.bodies = discount, bodies
+        """Each slot's. Replace the array when a reset changes one."""
 
     def push(
         self,
@@ -45,17 +46,15 @@ class NStepWindow:
         ended: np.ndarray,
     ) -> np.ndarray | None:
         """Add a step, and return the rows that start at the oldest step once the window is full."""
-        self._steps.append((observation, action, reward, reached, terminated, ended))
+        self._steps.append((observation, action, self.bodies, reward, reached, terminated, ended))
         if len(self._steps) != self._steps.maxlen:
             return None
         total, weight = np.zeros(len(reward)), np.ones(len(reward))
         later, same_episode = np.empty_like(reached), np.ones(len(reward), bool)
-        for _, _, step_reward, step_reached, step_terminated, step_ended in self._steps:
+        for *_, step_reward, step_reached, step_terminated, step_ended in self._steps:
             total += same_episode * weight * step_reward
             weight = np.where(same_episode, weight * self._discount * ~step_terminated, weight)
             later[same_episode] = step_reached[same_episode]
             same_episode &= ~step_ended
-        first_observation, first_action = self._steps[0][:2]
-        return np.column_stack(
-            (first_observation, first_action, total, weight, later, self._bodies)
-        )
+        first_observation, first_action, bodies = self._steps[0][:3]
+        return np.column_stack((first_observation, first_action, total, weight, later, bodies))

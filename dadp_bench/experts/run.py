@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
+from dadp_bench.core.bodies import draw_for_training
+from dadp_bench.core.domain import Domain
 from dadp_bench.core.parameter import features
 from dadp_bench.core.task import Task
 from dadp_bench.envs.vector import DomainVectorEnv, DraftVectorEnv
@@ -29,14 +31,22 @@ RANDOM_STEPS = 200
 """Vector steps of uniform actions at the start of a run without a parent."""
 WARM_ROWS = 10_000
 SAVE_SECONDS = 60
+BLIND = 6e4
+"""The scale of an input that is to be ignored: about the most that float16 holds."""
 
 
-def body_features(task: Task) -> np.ndarray:
-    """Each scored body's varied parameters, on a scale where the training ranges span [-1, 1]."""
+def known_bodies(task: Task, draws: int = 0) -> list[Domain]:
+    """The scored bodies, then draws from the training ranges. A replay's rows hold their places."""
+    rng = np.random.default_rng(0)
+    return task.scored + [draw_for_training(task, rng) for _ in range(draws)]
+
+
+def body_features(task: Task, domains: list[Domain]) -> np.ndarray:
+    """Each body's varied parameters, on a scale where the training ranges span [-1, 1]."""
     varied = [task.known[name] for name in task.ranges]
     ends = [{name: bounds[end] for name, bounds in task.ranges.items()} for end in (0, 1)]
     low, high = features(varied, ends)
-    values = features(varied, [domain.parameters for domain in task.scored])
+    values = features(varied, [domain.parameters for domain in domains])
     return (2 * values - low - high) / np.where(high > low, high - low, 1)
 
 
@@ -49,18 +59,21 @@ def saved_arrays(path: Path) -> dict[str, np.ndarray]:
     return saved[0]
 
 
-def make_sac(trainer: "ExpertTrainer", saved: dict[str, np.ndarray] | None, seed: int = 0) -> Sac:
+def make_sac(
+    trainer: "ExpertTrainer", saved: dict[str, np.ndarray] | None, seed: int = 0, draws: int = 0
+) -> Sac:
     """The learner that was saved, or a fresh one."""
     task, hints = trainer.task, len(trainer.hints)
     sizes = hints + task.observation_size, task.action_size
-    sac = Sac(*sizes, body_features(task), np.random.default_rng(seed), hints)
+    bodies = body_features(task, known_bodies(task, draws))
+    sac = Sac(*sizes, bodies, np.random.default_rng(seed), hints)
     for name, array in sac.arrays().items() if saved else ():
         array[:] = saved[name]  # type: ignore[index]
     return sac
 
 
 class Run:
-    """SAC on `bodies` (positions in `task.scored`), saved to `path` as it goes."""
+    """SAC on `bodies` (positions in `task.scored`) and on `draws` more, saved to `path`."""
 
     def __init__(
         self,
@@ -69,13 +82,16 @@ class Run:
         stage: Stage,
         path: Path,
         parent: Path | None,
+        draws: int = 0,
     ) -> None:
+        self._known, self._draws = known_bodies(trainer.task, draws), draws
+        bodies = [*bodies, *range(len(trainer.task.scored), len(self._known))]
         self.trainer, self.bodies, self.stage, self.path = trainer, bodies, stage, path
         self._from_scratch = parent is None
         self._seed = zlib.crc32(path.stem.encode())
         own = read_arrays(path)
         saved = own[0] if own else saved_arrays(parent) if parent else None
-        self.sac = make_sac(trainer, saved, self._seed)
+        self.sac = make_sac(trainer, saved, self._seed, draws)
         self.replay = Replay(stage.capacity, len(self.sac.mean), trainer.task.action_size)
         self.step = int(own[0]["step"][0]) if own else 0
         self.recent: list[tuple[float, bool]] = []
@@ -100,7 +116,7 @@ class Run:
         env = (DraftVectorEnv if stage.draft else DomainVectorEnv)(
             stage.slots,
             task,
-            domain=[task.scored[body] for body in bodies],
+            domain=[self._known[body] for body in bodies],
             autoreset_mode=AutoresetMode.DISABLED,
             num_threads=1,
         )
@@ -115,7 +131,7 @@ class Run:
             if self._from_scratch and self.step < RANDOM_STEPS:
                 action = rng.uniform(-1, 1, (stage.slots, task.action_size))
             else:
-                action = self.sac.sample(self.sac.features(hinted, bodies)).action
+                action = self.sac.sample(self.sac.features(hinted, window.bodies)).action
             executed = action + rng.normal(0, disturbances, action.shape)
             simulating = physics.submit(env.step, executed)  # On a spare core, if there is one.
             if len(self.replay) >= min(WARM_ROWS, stage.capacity):
@@ -135,7 +151,11 @@ class Run:
             if ended.any():
                 self.recent += zip(returns[ended].tolist(), terminated[ended].tolist(), strict=True)
                 returns[ended] = 0
-                observation, _ = env.reset(options={"reset_mask": ended})
+                if self._draws:
+                    others = rng.choice(self.bodies, stage.slots)
+                    window.bodies = np.where(ended, others, window.bodies)
+                worn = [self._known[body] for body in window.bodies] if self._draws else None
+                observation, _ = env.reset(options={"reset_mask": ended, "domain": worn})
             self.step += 1
             yield self.step
             if time.monotonic() - saved_at > SAVE_SECONDS:
@@ -155,6 +175,7 @@ class Run:
             observations = self.replay.sample(1024, rng)[:, : self.replay.widths[0]]
             pace = min(1.0, (150 / (self.step + 1)) ** 1.5)
             sac.track_observations(observations, pace, stage.least_scale)
+            sac.scale[[len(self.trainer.hints) + at for at in self.trainer.unseen]] = BLIND
         fall = stage.learning_rate - stage.final_learning_rate
         rate = stage.learning_rate - fall * self.step / stage.steps
         cuts = np.cumsum(self.replay.widths[:-1])

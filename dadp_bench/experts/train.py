@@ -10,17 +10,18 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from dadp_bench.core.folders import EXPERTS, REFERENCES
+from dadp_bench.core.folders import EXPERTS, MEDIUM, REFERENCES
 from dadp_bench.core.references import Reference, references_yaml, weak_experts
 from dadp_bench.core.task import Task
 from dadp_bench.cores import usable_cores
 from dadp_bench.envs.contract import working_task
 from dadp_bench.errors import BenchError, InputError
 from dadp_bench.experts.measure import best_single_experts, measure_references
+from dadp_bench.experts.medium import choose_medium
 from dadp_bench.experts.pipeline import Pipeline
-from dadp_bench.experts.policy import Weights
+from dadp_bench.experts.policy import Weights, write_stack
 from dadp_bench.experts.trainer import trainer_of
-from dadp_bench.files import check_writable, exclusive, write_arrays, write_text
+from dadp_bench.files import check_writable, exclusive, write_text
 from dadp_bench.progress import progress_bar
 
 
@@ -43,7 +44,7 @@ def train_experts(
             f"`version` in its task.yaml, and delete {task.folder / REFERENCES}."
         )
     check_writable(task.folder / REFERENCES if install else None)
-    weights, episodes = None, task.quota("paper")
+    weights, medium, episodes = None, None, task.quota("paper")
     if not task.lender():
         trainer = trainer_of(task)
         recipe = trainer.recipe(recipe_path)
@@ -53,12 +54,16 @@ def train_experts(
     with exclusive(out / stem):
         if not task.lender():
             weights = _specialists(pipeline, workers)
-            write_arrays(out / f"{stem}.safetensors", weights, metadata={"format": "1"})
+            write_stack(out / f"{stem}.safetensors", weights)
         references = measure_references(task, weights, episodes, workers)
         weak = weak_experts(references)
         fixed = 0 if weak else next(iter(best_single_experts(task, workers, weights, references)))
         text = references_yaml(references, episodes, fixed)
         write_text(out / f"{stem}.references.yaml", text)
+        if task.card.datasets.medium and not weak:
+            medium, score = choose_medium(task, out / stem, references, workers)
+            write_stack(out / f"{stem}.medium.safetensors", medium)
+            print(f"{task.name}'s medium policy scores {score:.0f} on {task.training.name}.")
     if install:
         if weak:
             raise BenchError(
@@ -66,7 +71,9 @@ def train_experts(
                 "installed. Lengthen the recipe, and train into another --out."
             )
         if weights:
-            write_arrays(task.folder / EXPERTS, weights, metadata={"format": "1"})
+            write_stack(task.folder / EXPERTS, weights)
+        if medium:
+            write_stack(task.folder / MEDIUM, medium)
         write_text(task.folder / REFERENCES, text)
     return references
 

@@ -19,6 +19,8 @@ class ExpertTrainer:
     recipe_type: type[Settings] = Recipe
     hints: tuple[int, ...] = ()
     """Columns of the simulator's state that the critics see besides the observation."""
+    unseen: tuple[int, ...] = ()
+    """Columns of the observation that the experts ignore, such as a place on the floor."""
 
     def __init__(self, task: Task) -> None:
         self.task = task

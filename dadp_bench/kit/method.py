@@ -14,7 +14,7 @@ from dadp_bench.kit.model import ModelAgent
 from dadp_bench.kit.stored import ConfigT, ModelT, Stored
 from dadp_bench.kit.trainer import Objective, Trainer
 from dadp_bench.kit.validation import tuning_split, validator
-from dadp_bench.kit.windows import Windows
+from dadp_bench.kit.windows import Windows, with_last_rewards
 from dadp_bench.protocol.agent import Agent
 from dadp_bench.runs.request import TrainRequest
 
@@ -38,6 +38,8 @@ class Method(Stored[ConfigT, ModelT]):
             data, task, record = request.load()
             if data.has_mistakes and "clean_actions" in {*dict(config)} - config.model_fields_set:
                 config = config.model_copy(update={"clean_actions": True})
+            if getattr(config, "reads_rewards", False):
+                data = with_last_rewards(data)
             history, clean = getattr(config, "history", 0), getattr(config, "clean_actions", False)
             windows = Windows(data, history, device, clean, task)
             del data  # `windows` has its own copy.

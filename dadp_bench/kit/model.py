@@ -18,6 +18,8 @@ class Model(nn.Module):
     scale: Tensor
     change_scale: Tensor
     state_size = noise_size = 0
+    reads_rewards = False
+    """Whether each observation ends with the last reward, as the setting of this name makes it."""
 
     def __init__(self, action_size: int, scaling: Scaling) -> None:
         super().__init__()
@@ -44,6 +46,12 @@ class Model(nn.Module):
     def standardised(self, observations: Tensor) -> Tensor:
         return (observations - self.mean) / self.scale
 
+    def sensed(self, observations: Tensor, rewards: Tensor) -> Tensor:
+        """`step`'s states, from observations (..., S) and the rewards (...) that came with them."""
+        if self.reads_rewards:
+            observations = torch.cat((observations, rewards[..., None]), dim=-1)
+        return self.standardised(observations)
+
 
 ModelT = TypeVar("ModelT", bound=Model)
 
@@ -58,7 +66,7 @@ class Step(nn.Module):
     def forward(
         self, obs: Tensor, reward: Tensor, state: Tensor, noise: Tensor
     ) -> tuple[Tensor, Tensor]:
-        return self.model.step(self.model.standardised(obs), reward, state, noise)
+        return self.model.step(self.model.sensed(obs, reward), reward, state, noise)
 
 
 class ModelAgent(PolicyAgent, Generic[ModelT]):
@@ -69,8 +77,10 @@ class ModelAgent(PolicyAgent, Generic[ModelT]):
         policy = Policy(Step(model), model.state_size, model.noise_size, settings)
         super().__init__(policy, settings.get("agent"))
 
-    def _rows(self, observations: np.ndarray, actions: np.ndarray) -> Tensor:
-        states = self.model.standardised(self._tensor(observations))
+    def _rows(self, observations: np.ndarray, actions: np.ndarray, rewards: np.ndarray) -> Tensor:
+        """A clip lacks the reward that came with its first observation, so the next stands in."""
+        last = np.concatenate((rewards[:, :1], rewards[:, :-1]), axis=1)
+        states = self.model.sensed(self._tensor(observations), self._tensor(last))
         return torch.cat((states, self._tensor(actions)), dim=2)
 
     def _tensor(self, array: np.ndarray) -> Tensor:

@@ -1,6 +1,7 @@
 """Training data as windows of consecutive (observation, action) rows."""
 
 import hashlib
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -39,6 +40,18 @@ class Scaling(NamedTuple):
         scale = np.maximum(observations.std(axis=0), 1e-3)
         values = observations.mean(axis=0), scale, np.maximum((changes / scale).std(axis=0), 1e-2)
         return cls(*(value.astype(np.float16).astype(np.float32) for value in values))
+
+
+def with_last_rewards(data: FlatDataset) -> FlatDataset:
+    """Each observation ends with the reward that came with it, which is 0 at an episode's start."""
+    last = np.roll(data.rewards, 1)
+    last[data.boundaries[:-1]] = 0
+    final = data.rewards[data.boundaries[1:] - 1]
+    return replace(
+        data,
+        observations=np.column_stack((data.observations, last)),
+        final_observations=np.column_stack((data.final_observations, final)),
+    )
 
 
 class Windows:

@@ -57,17 +57,20 @@ class Locomotion(MujocoTask):
         positions = sim.qpos[..., self.hidden_positions :]
         return np.concatenate((positions, sim.qvel), axis=-1, dtype=np.float32)
 
-    def state_from(self, observation: np.ndarray) -> np.ndarray:
+    def state_from(self, observation: np.ndarray) -> np.ndarray | None:
         place = np.zeros((*observation.shape[:-1], self.hidden_positions))
         return np.concatenate((place, observation), axis=-1)
+
+    def pay(self, sim: Sim, before: np.ndarray, body: Body) -> Any:
+        """What a step's movement earns: the forward speed, unless the task has a goal."""
+        return (sim.qpos.T[0] - before.T[0]) / self.step_seconds
 
     def outcome(
         self, sim: Sim, before: np.ndarray, action: np.ndarray, body: Body
     ) -> tuple[Any, Any]:
-        speed = (sim.qpos.T[0] - before.T[0]) / self.step_seconds
-        alive = self.alive(sim)
+        pay, alive = self.pay(sim, before, body), self.alive(sim)
         effort = np.add.reduce(action * action, axis=-1)
-        return speed + alive * self.alive_bonus - self.control_cost * effort, ~alive
+        return pay + alive * self.alive_bonus - self.control_cost * effort, ~alive
 
 
 def pair_with_floor(spec: mujoco.MjSpec, friction: Mapping[str, float]) -> None:

@@ -7,6 +7,7 @@ from tabulate import tabulate
 from dadp_bench import MujocoTask, get_task
 from dadp_bench.core.registry import env_id
 from dadp_bench.core.suite import OURS
+from dadp_bench.core.task import Task
 
 INTRODUCTION = """\
 # Task reference
@@ -15,32 +16,35 @@ This page lists each task's spaces, reward, parameters, bodies and reference ret
 [Environments](environments.md) explains the splits and the sound ranges, and [Experts](experts.md)
 how the references were measured. In rewards, v is the forward speed and a is the action. An arrow
 marks a switch, whose references are returns over the 600 steps after it."""
+MAX_COLUMNS = 8
+"""Of parameters, in a table of bodies."""
 
 
 def table(rows: Iterable[Sequence[object]], headers: Sequence[str]) -> str:
     return tabulate(rows, headers, "github", disable_numparse=True)
 
 
-def domain_rows(task: MujocoTask) -> Iterator[list[object]]:
+def domain_rows(task: Task, columns: Sequence[str]) -> Iterator[list[object]]:
     for domain in task.scored + task.switching:
         random, expert, std, survival = task.reference(domain)
         before, after = domain.parameters, dict(domain.settings)
         values = (
             " → ".join(f"{one:g}" for one in dict.fromkeys((before[key], after[key])))
-            for key in task.ranges
+            for key in columns
         )
-        references = f"{random:z.0f}", f"{expert:.0f} ± {std:.0f}", f"{survival:.0f}"
+        short = f"z.{int(task.horizon < 100)}f"  # The returns of short episodes are small.
+        references = f"{random:{short}}", f"{expert:{short}} ± {std:{short}}", f"{survival:.0f}"
         yield [domain.split, domain.index, *values, *references]
 
 
 def sections(name: str) -> Iterator[str]:
     task = get_task(name)
-    assert isinstance(task, MujocoTask)
+    held = f", held for {task.frame_skip} physics steps" if isinstance(task, MujocoTask) else ""
     yield f"## {task.name}"
     yield ", ".join(f"`{env_id(task.name, split)}`" for split in task.splits)
     facts = {
         "Observation": f"{task.observation_size} float32 values: {task.observation_text}",
-        "Action": f"{task.action_size} values in [-1, 1], held for {task.frame_skip} physics steps",
+        "Action": f"{task.action_size} values in [-1, 1]{held}",
         "Reward": task.reward_text,
         "End": f"{task.horizon} steps{task.fall_text and f', or when {task.fall_text}'}",
     }
@@ -63,8 +67,12 @@ def sections(name: str) -> Iterator[str]:
         ),
         ["parameter", "meaning", "unit", "nominal", "training range", "sound range"],
     )
-    references = ["random", "expert", "full length %"]
-    yield table(domain_rows(task), ["split", "index", *task.ranges, *references])
+    columns = list(task.ranges) if len(task.ranges) <= MAX_COLUMNS else []
+    if not (columns and task.has_experts):
+        yield f"Its bodies are in [`task.yaml`](../dadp_bench/tasks/{task.folder.name}/task.yaml)."
+    if task.has_experts:
+        references = ["random", "expert", "full length %"]
+        yield table(domain_rows(task, columns), ["split", "index", *columns, *references])
 
 
 def page() -> str:

@@ -34,7 +34,7 @@ class DadpAgent(ModelAgent[Dadp]):
         self, observations: np.ndarray, actions: np.ndarray, rewards: np.ndarray
     ) -> np.ndarray:
         """For `dadp-bench analyze`: z (B, S + A) of contexts of `context_length` steps."""
-        return self.model.encoder(self._rows(observations, actions)).cpu().numpy()
+        return self.model.encoder(self._rows(observations, actions, rewards)).cpu().numpy()
 
     @torch.inference_mode()
     def denoising_path(
@@ -43,7 +43,7 @@ class DadpAgent(ModelAgent[Dadp]):
         """For `dadp-bench analyze`: (B, steps + 1, U). The last step given is the present."""
         rng, rows = (
             np.random.default_rng(zlib.crc32(observations.tobytes())),
-            self._rows(observations, actions),
+            self._rows(observations, actions, rewards),
         )
         noise = self._tensor(rng.standard_normal((len(rows), self.model.noise_size)))
         path = self.model.denoise(rows, self.model.encoder(rows[:, :-1]), noise)

@@ -127,7 +127,7 @@ class Dadp(Model):
 
     def __init__(self, config: Config, action_size: int, scaling: Scaling) -> None:
         super().__init__(action_size, scaling)
-        self.config = config
+        self.config, self.reads_rewards = config, config.reads_rewards
         self.encoder = make_encoder(config.encoder, config.history, self.sizes, self.change_scale)
         self.denoiser = (
             Dit(config, self.sizes)

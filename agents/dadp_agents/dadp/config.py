@@ -80,6 +80,8 @@ class Config(Imitating):
     """H: rows of the past in a window."""
     horizon: Small
     """Rows from the present on, which the policy generates."""
+    reads_rewards: bool = False
+    """Whether each observation ends with the last reward, for goals that show in nothing else."""
     encoder: EncoderConfig | None = None
     """Without one, z is 0."""
     policy: PolicyConfig

@@ -42,7 +42,7 @@ class ClipAgent(DadpAgent):
             self._prompts = recent.where(self._tensor(drawn).bool()[:, None, None], self._prompts)
             return self._prompts.where(self._tensor(prompted).bool()[:, None, None], recent)
 
-        states = self.model.standardised(self._tensor(obs))
+        states = self.model.sensed(self._tensor(obs), self._tensor(reward))
         action, memory = self.model.step(
             states, self._tensor(reward), self._tensor(state), self._tensor(noise), context_of
         )

@@ -28,6 +28,11 @@ paper:
     Ant: {policy: {guidance: 0.05, training: {updates: 4e5}}}
     Door: {policy: {training: {updates: 1e5}}}
     Relocate: {policy: {training: {updates: 5e5}}}
+    # Their goals show only in the reward.
+    PointRobot: &goal {reads_rewards: true}
+    CheetahVel: *goal
+    CheetahDir: *goal
+    AntDir: *goal
 
 # The same method on small networks, for one core.
 compact:
@@ -58,3 +63,8 @@ compact:
     HalfCheetahRewired: &rewired {encoder: {training: {updates: 4000}}, policy: {training: {updates: 4400}}}
     Walker2dRewired: *rewired
     AntRewired: *rewired
+    # Their goals show only in the reward.
+    PointRobot: *goal
+    CheetahVel: *goal
+    CheetahDir: *goal
+    AntDir: *goal

@@ -30,7 +30,7 @@ class DadpPlusAgent(ModelAgent[DadpPlus | WiringFilter]):
         self, observations: np.ndarray, actions: np.ndarray, rewards: np.ndarray
     ) -> np.ndarray:
         """For `dadp-bench analyze`: z (B, P) after these steps alone."""
-        rows = self._rows(observations, actions)
+        rows = self._rows(observations, actions, rewards)
         evidence = self.model.no_evidence(len(rows))
         for step in range(rows.shape[1] - 1):
             evidence = self.model.weigh(evidence, rows[:, step : step + 2])

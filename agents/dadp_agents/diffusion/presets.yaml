@@ -19,6 +19,11 @@ paper:
     Ant: {policy: {training: {updates: 4e5}}}
     Door: {policy: {training: {updates: 1e5}}}
     Relocate: {policy: {training: {updates: 5e5}}}
+    # Their goals show only in the reward.
+    PointRobot: &goal {reads_rewards: true}
+    CheetahVel: *goal
+    CheetahDir: *goal
+    AntDir: *goal
 
 compact:
   history: 16
@@ -42,3 +47,8 @@ compact:
     HalfCheetahRewired: &rewired {policy: {training: {updates: 5400}}}
     Walker2dRewired: *rewired
     AntRewired: *rewired
+    # Their goals show only in the reward.
+    PointRobot: *goal
+    CheetahVel: *goal
+    CheetahDir: *goal
+    AntDir: *goal

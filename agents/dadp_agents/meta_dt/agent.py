@@ -17,13 +17,16 @@ def objectives(model: MetaDt, windows: Windows) -> Iterator[Objective]:
     encoder, training = model.config.encoder, model.policy.training
     world = WorldModel(model.encoder, encoder, model.sizes).to(windows.device)
     pairs, sampler = LaggedPairs(windows, encoder.lag), Sampler(windows, windows.anchors(1))
+    earned = windows.rewards[sampler.anchors]
+    usual, spread = earned.mean(), earned.std() + 1e-6
 
-    def fetch_pairs(rng: np.random.Generator) -> tuple[Steps, Tensor]:
+    def fetch_pairs(rng: np.random.Generator) -> tuple[Steps, Tensor, Tensor]:
         contexts, transitions = pairs.draw(
             encoder.training.batch, rng, encoder.training.opening_share
         )
         past = Steps.ending_at(windows, contexts, encoder.steps + 1).part(slice(-1))
-        return past, windows.take(transitions, 0, 2)
+        rewards = (windows.rewards[transitions] - usual) / spread
+        return past, windows.take(transitions, 0, 2), windows.tensor(rewards)
 
     def fetch(rng: np.random.Generator) -> tuple[Steps, Tensor]:
         chosen = sampler.draw(training.batch, rng, training.opening_share)

@@ -15,6 +15,8 @@ class EncoderConfig(Settings):
     steps: Small
     """Of the past that one code summarises."""
     lag: Lag = 1
+    predicts_reward: bool = False
+    """Whether the decoder predicts it beside the next state. Otherwise z need not hold a goal."""
     width: Width
     """Of the recurrent state and the decoder."""
     code: Width
@@ -53,20 +55,26 @@ class ContextEncoder(nn.Module):
 
 
 class WorldModel(nn.Module):
-    """The encoder with the decoder of next states, which is dropped after training."""
+    """The encoder with the decoder of what follows, which is dropped after training."""
 
     def __init__(self, encoder: nn.Module, config: EncoderConfig, sizes: tuple[int, int]) -> None:
         super().__init__()
         self.encoder, self._sizes = encoder, sizes
         self.embeddings = nn.ModuleList(nn.Linear(size, config.code) for size in sizes)
-        self.decoder = mlp(3 * config.code, config.width, config.width, sizes[0])
+        self.decoder = mlp(
+            3 * config.code, config.width, config.width, sizes[0] + config.predicts_reward
+        )
 
-    def losses(self, past: Steps, transition: Tensor) -> dict[str, Tensor]:
-        """transition is (B, 2, S + A)."""
+    def losses(self, past: Steps, transition: Tensor, reward: Tensor) -> dict[str, Tensor]:
+        """transition is (B, 2, S + A), and its standardised reward (B,)."""
         parts = zip(self.embeddings, transition[:, 0].split(self._sizes, dim=1), strict=True)
         inputs = [embed(part).relu() for embed, part in parts]
         predicted = self.decoder(torch.cat((*inputs, self.encoder(past)[:, 0]), dim=1))
-        return {"loss": F.mse_loss(predicted, transition[:, 1, : self._sizes[0]])}
+        size = self._sizes[0]
+        loss = F.mse_loss(predicted[:, :size], transition[:, 1, :size])
+        if predicted.shape[1] > size:
+            loss = loss + F.mse_loss(predicted[:, size], reward)
+        return {"loss": loss}
 
 
 class MetaDt(DecisionModel):

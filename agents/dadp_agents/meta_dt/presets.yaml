@@ -15,6 +15,12 @@ paper:
     dropout: 0.1
     return_scale: 500
     training: {updates: 100000, batch: 128, learning_rate: 5e-5, decay: none, warmup: 0.1, weight_decay: 1e-4, clip: 0.25}
+  tasks:
+    # Their goals show only in the reward.
+    PointRobot: &goal {encoder: {predicts_reward: true}}
+    CheetahVel: *goal
+    CheetahDir: *goal
+    AntDir: *goal
 
 compact:
   encoder:
@@ -35,3 +41,8 @@ compact:
     HalfCheetahRewired: &rewired {encoder: {training: {updates: 6000}}, policy: {training: {updates: 5600}}}
     Walker2dRewired: *rewired
     AntRewired: *rewired
+    # Their goals show only in the reward.
+    PointRobot: *goal
+    CheetahVel: *goal
+    CheetahDir: *goal
+    AntDir: *goal

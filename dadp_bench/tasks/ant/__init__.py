@@ -31,7 +31,7 @@ class Ant(Locomotion):
     derived_fields = ("cfrc_ext",)
     reward_text = "v + 1 while upright - 0.5 Σa² - 0.0005 Σ(contact force clipped to ±1)²"
     fall_text = "the height leaves [0.2, 1] m"
-    parameters = (
+    parameters: tuple[Parameter, ...] = (
         *(
             Parameter(
                 f"leg{leg}_scale",

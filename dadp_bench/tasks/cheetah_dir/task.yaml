@@ -1,0 +1,24 @@
+# Frozen: a change to any value here needs a new -vN in the environment ids.
+horizon: 200
+datasets: {main: medium, medium: 100, noise: 0.1}
+groups:
+  - direction: [-1, 1]
+columns: [direction]
+# There are only two tasks, so Val and OOD repeat IID.
+splits:
+  IID:
+    role: train
+    bodies:
+      - [1]
+      - [-1]
+  Val:
+    role: tune
+    bodies:
+      - [1]
+      - [-1]
+  OOD:
+    role: test
+    bodies:
+      - [1]
+      - [-1]
+  Random: {role: train}
