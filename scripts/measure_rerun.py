@@ -1,7 +1,7 @@
 """Print how often the re-run's test errs: python scripts/measure_rerun.py
 
-Each three-seed entry's episodes stand for its policies. A trial draws an entry from them, perhaps
-inflates it, and draws as many rounds of a re-run as the test asks for.
+The episodes of each three-seed entry of `bodies` stand for its policies. A trial draws an entry
+from them, perhaps inflates it, and draws as many rounds of a re-run as the test asks for.
 """
 
 import argparse
@@ -10,6 +10,7 @@ from functools import partial
 
 import numpy as np
 
+from dadp_bench.core.suite import BODIES
 from dadp_bench.leaderboard.claims import Scores, judge
 from dadp_bench.leaderboard.entry import MIN_SEEDS, Entry, load_entries
 from dadp_bench.leaderboard.folder import shipped_folder
@@ -58,7 +59,8 @@ def main() -> None:
         f"{POINTS} points on every task": (3, everywhere),
         "All on the noisiest task": (3, in_the_noisiest_task),
     }
-    entries = [entry for entry in load_entries(shipped_folder()) if entry.seeds >= MIN_SEEDS]
+    shipped = load_entries(shipped_folder())
+    entries = [one for one in shipped if one.seeds >= MIN_SEEDS and one.suite == BODIES]
     rows = []
     for label, case in cases.items():
         rates = [

@@ -63,9 +63,11 @@ def fetch(
 
 def checked_agent(file: PolicyFile, run: Run, result: Result) -> PolicyAgent:
     agent = file.agent(task_info(run.task))
-    if information_of(agent) == "context" and result.information != "context":
+    own = information_of(agent)
+    if own not in ("zero-shot", result.information):
         raise VerificationError(
-            f"{file.path} remembers earlier episodes, but the entry is {result.information}."
+            f"{file.path} remembers earlier episodes, as {own}, but the entry is "
+            f"{result.information}."
         )
     return agent
 

@@ -216,7 +216,10 @@ def _fingerprints(agents: Agents) -> dict[str, list[float]]:
 
 
 def _copied(fingerprints: dict[str, list[float]], path: Path, result: Result) -> str | None:
-    """Whether a policy is another of this entry's, or one of an entry that passed before."""
+    """Whether a policy is another of this entry's, or one of an entry that passed before.
+
+    One network may enter both with practice and without it.
+    """
 
     def alike(one: tuple[str, list[float]], other: tuple[str, list[float]]) -> bool:
         same_task = one[0].partition("-")[0] == other[0].partition("-")[0]
@@ -228,7 +231,9 @@ def _copied(fingerprints: dict[str, list[float]], path: Path, result: Result) ->
     for entry in () if is_control(result) else entry_paths(path.parent):
         earlier = None
         with suppress(BenchError):
-            earlier = read_rerun(entry, load_result(entry)) if entry.name != path.name else None
+            rival = load_result(entry)
+            apart = (rival.information == "few-shot") != (result.information == "few-shot")
+            earlier = None if apart or entry.name == path.name else read_rerun(entry, rival)
         for theirs in earlier.fingerprints.items() if earlier and not earlier.refused else ():
             for ours in fingerprints.items():
                 if alike(ours, theirs):

@@ -43,7 +43,11 @@ def export_policy(
     settings = policy.settings | ({} if train_seed is None else {"train_seed": train_seed})
     try:
         metadata = Metadata(
-            agent=name, task=task.name, context_size=policy.context_size, settings=settings
+            agent=name,
+            task=task.name,
+            context_size=policy.context_size,
+            few_shot=bool(policy.few_shot),
+            settings=settings,
         )
     except ValidationError as error:
         raise InputError(f"Cannot record this policy: {first_problem(error)}.") from None

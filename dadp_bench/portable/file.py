@@ -33,6 +33,7 @@ class Metadata(Record):
     agent: Label | None = None
     task: Label | None = None
     context_size: Index = 0
+    few_shot: bool = False
     settings: AgentSettings = {}
 
 
@@ -95,7 +96,8 @@ class PolicyFile:
                 f"has {needed[0]} and {needed[1]}. Change --task."
             )
         settings = {"sha256": self.sha256} | own.settings
-        return Policy(self, self.sizes["state"], self.sizes["noise"], settings, own.context_size)
+        state, noise = self.sizes["state"], self.sizes["noise"]
+        return Policy(self, state, noise, settings, own.context_size, own.few_shot)
 
     def agent(self, task: TaskInfo) -> PolicyAgent:
         return policy_agent(self.policy(task), self.metadata.agent or self.path.stem)

@@ -12,7 +12,8 @@ from dadp_bench.core.parameter import Parameter, features
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.task import Task
 
-Information = Literal["zero-shot", "context", "privileged"]
+Information = Literal["zero-shot", "context", "few-shot", "privileged"]
+PRACTICE_EPISODES = 4
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,9 @@ class Agent(Protocol):
 class ContextAgent(ABC):
     """An agent that may remember earlier episodes on the same body. Tables label it `context`."""
 
+    few_shot = False
+    """If true, it first plays 4 unscored episodes on each body, and tables label it `few-shot`."""
+
     @abstractmethod
     def change_body(self, slot: int) -> None:
         """Called before `slot` starts on another body, whose episodes then all run in that slot."""
@@ -89,4 +93,6 @@ class PrivilegedAgent(ABC):
 def information_of(agent: object) -> Information:
     if isinstance(agent, PrivilegedAgent):
         return "privileged"
-    return "context" if isinstance(agent, ContextAgent) else "zero-shot"
+    if isinstance(agent, ContextAgent):
+        return "few-shot" if agent.few_shot else "context"
+    return "zero-shot"

@@ -14,7 +14,7 @@ from dadp_bench.core.suite import Suite
 from dadp_bench.core.task import Task
 from dadp_bench.errors import DivergenceError, InputError, choose
 from dadp_bench.progress import progress_bar
-from dadp_bench.protocol.agent import Agent, TaskInfo, information_of
+from dadp_bench.protocol.agent import PRACTICE_EPISODES, Agent, TaskInfo, information_of
 from dadp_bench.protocol.episodes import DEFAULT_SLOTS, run_episodes
 from dadp_bench.protocol.evidence import (
     Trace,
@@ -76,7 +76,10 @@ def evaluate_task(
     bodies += [domain.unchanged for domain in scored if domain.switch]
     if not bodies:
         sound(custom[0])
-    starts = starts_for(bodies, own.quota(protocol), scoring_stream(seed))
+    stream, information = scoring_stream(seed), information_of(agent)
+    practice = PRACTICE_EPISODES if information == "few-shot" else 0
+    starts = starts_for(bodies, practice, f"practice-{seed}")  # A body's episodes run in order.
+    starts += starts_for(bodies, own.quota(protocol), stream)
     played: dict[Domain, dict[int, Trace]] = {domain: {} for domain in bodies}
     with progress_bar(len(starts) * own.horizon, own.name, "step", show=progress) as bar:
         for episode in run_episodes(
@@ -88,7 +91,8 @@ def evaluate_task(
             on_steps=bar.update,
             keep_faults=True,
         ):
-            played[episode.start.domain][episode.start.episode] = Trace.of(episode)
+            if episode.start.stream == stream:
+                played[episode.start.domain][episode.start.episode] = Trace.of(episode)
             if episode.fault:
                 unsound.setdefault(episode.start.domain, episode.fault)
     traces = {
@@ -110,7 +114,7 @@ def evaluate_task(
     ]
     return Result(
         agent=identity.name,
-        information=information_of(agent),
+        information=information,
         protocol=protocol,  # type: ignore[arg-type]
         seed=seed,
         suite=chosen_suite.name,

@@ -33,6 +33,8 @@ class Policy:
     context_size: int = 0
     """How many of the state's last entries outlast an episode, until the body changes. With any,
     the policy is labelled `context`."""
+    few_shot: bool = False
+    """Whether it first plays 4 unscored episodes on each body. It needs a `context_size`."""
 
     def __post_init__(self) -> None:
         for size in (self.state_size, self.noise_size):
@@ -42,6 +44,8 @@ class Policy:
                 )
         if self.context_size not in range(self.state_size + 1):
             raise AgentError("context_size is a whole number from 0 to state_size.")
+        if self.few_shot and not self.context_size:
+            raise AgentError("A few_shot policy needs a context_size, or it forgets its practice.")
 
 
 class PolicyAgent:
@@ -87,6 +91,10 @@ class PolicyAgent:
 
 
 class ContextPolicyAgent(PolicyAgent, ContextAgent):
+    def __init__(self, policy: Policy, name: str | None = None) -> None:
+        super().__init__(policy, name)
+        self.few_shot = policy.few_shot
+
     def change_body(self, slot: int) -> None:
         self.state[slot] = 0
 
@@ -132,7 +140,8 @@ def as_agent(given: Any) -> Agent:
         settings = given.describe() if hasattr(given, "describe") else {}
         if _takes(given, len(INPUTS)) and not _takes(given, 1):
             state, noise, context = (getattr(given, f"{part}_size", 0) for part in SIZED)
-            return policy_agent(Policy(given, state, noise, settings, context))
+            few_shot = getattr(given, "few_shot", False)
+            return policy_agent(Policy(given, state, noise, settings, context, few_shot))
         if _takes(given, 1):
             return PolicyAgent(Policy(_stateless(given), settings=settings), _name_of(given))
     raise AgentError(

@@ -10,6 +10,7 @@ import torch
 
 from dadp_agents.common.decision import Steps
 from dadp_agents.common.offline_sac import OfflineSac
+from dadp_agents.common.pooled import pooling_episodes
 from dadp_agents.corro.losses import Generator, info_nce
 from dadp_agents.dadp.agent import DadpAgent
 from dadp_agents.focal.train import metric_loss
@@ -18,6 +19,7 @@ from dadp_bench import PrivilegedAgent
 from dadp_bench.kit.model import ModelAgent
 from dadp_bench.kit.trainer import Trainer
 from dadp_bench.kit.windows import Windows
+from dadp_bench.protocol.policy import policy_agent
 from toy import BODIES, CPU, GAINS, TOY, explore, hold_at_a_half, teach, toy_data
 
 SHORT = {"training": {"updates": 200, "batch": 32, "learning_rate": 3e-3}, "width": 32}
@@ -197,6 +199,21 @@ def test_it_pools_online_as_it_does_in_training(name):
     torch.testing.assert_close(
         torch.from_numpy(agent.state[:, 3:-1]), model.pool(model.encode(transitions))
     )
+
+
+@pytest.mark.parametrize("name", ["corro", "focal"])
+def test_few_shot_pools_whole_episodes_and_no_step_between_two(name):
+    model, _ = untrained(name, toy_data(explore))
+    agent, transitions = policy_agent(pooling_episodes(model, {})), []
+    agent.reset(1, 0)
+    for obs, rewards in np.random.default_rng(0).standard_normal((2, 2, 4, 1), np.float32):
+        actions = [agent.act(obs[[at]], rewards[at], np.array([at == 0]))[0] for at in range(3)]
+        agent.episode_ended(0, obs[3], rewards[3, 0], False)
+        states = model.standardised(torch.tensor(obs))
+        rows = torch.cat((states[:3], torch.tensor(np.array(actions))), dim=1)
+        transitions.append(model.transitions(rows, torch.tensor(rewards[1:, 0]), states[1:]))
+    expected = model.pool(model.encode(torch.cat(transitions)[None]))
+    torch.testing.assert_close(torch.from_numpy(agent.state[:, 3:-1]), expected)
 
 
 def test_corros_actor_loss_trains_neither_the_critics_nor_the_pooling():

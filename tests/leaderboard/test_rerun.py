@@ -107,6 +107,22 @@ def test_memory_of_other_episodes_needs_the_context_track(runs, tmp_path):
         dadp_bench.submit(runs / "steady0.json", tmp_path, policies=tmp_path / "mine")
 
 
+def test_few_shot_is_a_track_of_its_own_for_the_same_network(cli, tmp_path):
+    results = {}
+    for name, action in (("shots", 1), ("plain", 1.001)):
+        file = tmp_path / name / "walker2d-seed-0.onnx"
+        onnx_policy(file, action - 0.1, context_size=1, few_shot=name == "shots")
+        results[name] = dadp_bench.score(file.parent, splits="OOD", protocol="standard")
+        dadp_bench.submit(results[name], tmp_path / "board", policies=file.parent)
+    assert cli("leaderboard", "rerun", "--dir", tmp_path / "board")[0] == 0
+    assert [row(cli, tmp_path / "board", name)["information"] for name in results] == [
+        "few-shot",
+        "context",
+    ]
+    with pytest.raises(dadp_bench.VerificationError, match="as few-shot, but the entry is context"):
+        dadp_bench.submit(results["plain"], tmp_path, policies=tmp_path / "shots")
+
+
 def test_a_policy_that_reads_other_slots_is_refused(cli, tmp_path):
     nodes = [
         helper.make_node("ReduceMax", ["obs"], ["largest"]),

@@ -112,6 +112,22 @@ def test_context_and_privileged_agents_have_their_own_interfaces():
     assert sorted(map(str, knows.bodies)) == sorted(str(one.parameters) for one in VAL * 2)
 
 
+def test_a_few_shot_agent_practises_first_and_is_scored_on_the_usual_starts():
+    class Practises(Spy, ContextAgent):
+        few_shot = True
+
+        def change_body(self, slot):
+            pass
+
+    agent, plain = Practises(1.0), Spy(1.0)
+    result, usual = evaluate(agent, splits="Val", slots=1), evaluate(plain, splits="Val")
+    assert (result.information, result.episodes) == ("few-shot", usual.episodes)
+    starts = [obs[0].tobytes() for obs, _, first in agent.calls if first[0]]
+    assert [one in plain.starts() for one in starts] == ([False] * 4 + [True] * 2) * 5
+    with pytest.raises(AgentError, match="needs a context_size"):
+        dadp_bench.Policy(abs, few_shot=True)
+
+
 def test_scores_match_hand_computed_ones():
     def row(domain, seed, *percents):
         reference = get_task("Walker2d").references["Val"][domain]

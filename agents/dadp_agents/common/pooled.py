@@ -5,6 +5,8 @@ A transition is a row of (state, action, reward, the state's standardised change
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import torch
@@ -13,8 +15,18 @@ from torch import Tensor, nn
 
 from dadp_agents.common.config import Small, Width
 from dadp_agents.common.layers import mlp
-from dadp_bench import Settings
-from dadp_bench.kit import Model, Scaling, Share, Training, Weight, Windows, memorise, recall
+from dadp_bench import Policy, Settings
+from dadp_bench.kit import (
+    Model,
+    ModelAgent,
+    Scaling,
+    Share,
+    Training,
+    Weight,
+    Windows,
+    memorise,
+    recall,
+)
 
 LOG_STD_RANGE = -5.0, 2.0
 
@@ -57,15 +69,16 @@ class PooledActor(Model):
     def step(
         self, states: Tensor, reward: Tensor, memory: Tensor, noise: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """z pools every transition of the current episode, and is 0 at its first step."""
+        """z pools every transition that the memory has seen, and is 0 before the first."""
         steps, past, z, log_total = memory.split(self._parts, dim=1)
         rows = recall(past, states, steps == 0, self.sizes[1])
         code = self.encode(self.transitions(rows[:, 0], reward, states))
         score = self.weigh(code)
-        log_total = torch.where(
-            steps <= 1, score, torch.cat((log_total, score), 1).logsumexp(1, True)
-        )
-        z = z.lerp(code, (score - log_total).exp()).masked_fill(steps == 0, 0)
+        empty = z.abs().sum(dim=1, keepdim=True) == 0
+        grown = score.where(empty, torch.cat((log_total, score), 1).logsumexp(1, True))
+        # An episode's first step has no transition behind it.
+        z = z.where(steps == 0, z.lerp(code, (score - grown).exp()))
+        log_total = log_total.where(steps == 0, grown)
         action = self.mean_action(torch.cat((states, z), dim=1))
         return action, torch.cat((steps + 1, memorise(rows, action), z, log_total), dim=1)
 
@@ -109,3 +122,9 @@ class PooledActor(Model):
         log_slope = 2 * (math.log(2) - raw - F.softplus(-2 * raw))  # of tanh
         log_density = -0.5 * (noise.square() + math.log(2 * math.pi)) - log_std - log_slope
         return raw.tanh(), log_density.sum(dim=1), mean.tanh()
+
+
+def pooling_episodes(model: PooledActor, settings: dict[str, Any]) -> Policy:
+    """The same networks as a few-shot policy, whose z outlasts an episode."""
+    policy = ModelAgent(model, settings).policy
+    return replace(policy, context_size=model.code_size + 1, few_shot=True)

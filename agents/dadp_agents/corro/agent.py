@@ -1,11 +1,12 @@
-"""The agent `corro`."""
+"""The agents `corro` and `corro-few-shot`."""
 
 from pathlib import Path
 
+from dadp_agents.common.pooled import pooling_episodes
 from dadp_agents.corro.config import Config
 from dadp_agents.corro.model import Corro
 from dadp_agents.corro.train import objectives
-from dadp_bench import TaskInfo
+from dadp_bench import Policy, TaskInfo
 from dadp_bench.kit import Method, ModelAgent
 
 METHOD = Method[Config, Corro](
@@ -19,3 +20,7 @@ METHOD = Method[Config, Corro](
 
 def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> ModelAgent[Corro]:
     return ModelAgent(*METHOD.load(task, checkpoint, device))
+
+
+def few_shot(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> Policy:
+    return pooling_episodes(*METHOD.load(task, checkpoint, device))

@@ -1,10 +1,11 @@
-"""The agent `focal`."""
+"""The agents `focal` and `focal-few-shot`."""
 
 from pathlib import Path
 
+from dadp_agents.common.pooled import pooling_episodes
 from dadp_agents.focal.model import Config, Focal
 from dadp_agents.focal.train import objectives
-from dadp_bench import TaskInfo
+from dadp_bench import Policy, TaskInfo
 from dadp_bench.kit import Method, ModelAgent
 
 METHOD = Method[Config, Focal](
@@ -18,3 +19,7 @@ METHOD = Method[Config, Focal](
 
 def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> ModelAgent[Focal]:
     return ModelAgent(*METHOD.load(task, checkpoint, device))
+
+
+def few_shot(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> Policy:
+    return pooling_episodes(*METHOD.load(task, checkpoint, device))
