@@ -109,9 +109,9 @@ def test_memory_of_other_episodes_needs_the_context_track(runs, tmp_path):
 
 def test_few_shot_is_a_track_of_its_own_for_the_same_network(cli, tmp_path):
     results = {}
-    for name, action in (("shots", 1), ("plain", 1.001)):
+    for name, action in (("shots", -1), ("plain", -0.999)):
         file = tmp_path / name / "walker2d-seed-0.onnx"
-        onnx_policy(file, action - 0.1, context_size=1, few_shot=name == "shots")
+        onnx_policy(file, action, context_size=1, few_shot=name == "shots")
         results[name] = dadp_bench.score(file.parent, splits="OOD", protocol="standard")
         dadp_bench.submit(results[name], tmp_path / "board", policies=file.parent)
     assert cli("leaderboard", "rerun", "--dir", tmp_path / "board")[0] == 0

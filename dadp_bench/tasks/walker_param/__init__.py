@@ -1,5 +1,7 @@
 """WalkerParam: Gymnasium's walker, with every mass, inertia, damping and friction scaled."""
 
+from typing import Any
+
 from dadp_bench.tasks.scaled_links import ScaledLinks, factors
 
 LEG = {"thigh": 3.93, "leg": 2.71, "foot": 2.94}  # kg
@@ -15,3 +17,8 @@ class WalkerParam(ScaledLinks):
     step_seconds = 0.02
     masses = MASSES
     parameters = factors(*MASSES)
+
+    def expert_trainer(self) -> Any:
+        from dadp_bench.tasks.walker_param.training import StandingTrainer
+
+        return StandingTrainer(self)
