@@ -37,6 +37,8 @@ class Stage(Settings):
     """Added to each input's spread. Raise it if some inputs stay still until late in training."""
     restart_every: Count | None = None
     """Steps after which all episodes are cut, if they are won or lost well before the horizon."""
+    ends_at_fall: bool = False
+    """Whether an episode also ends where the task's trainer finds the body `fallen`."""
     draft: bool = False
     """Whether to train on cheaper physics. A later stage must then adapt to the true physics."""
 

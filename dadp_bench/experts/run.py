@@ -137,7 +137,8 @@ class Run:
             if len(self.replay) >= min(WARM_ROWS, stage.capacity):
                 self._learn(rng)
             reached, reward, terminated, truncated, _ = simulating.result()
-            terminated = terminated | self.trainer.fallen(reached)
+            if stage.ends_at_fall:
+                terminated = terminated | self.trainer.fallen(reached)
             ended = terminated | truncated
             if stage.restart_every:
                 ended |= (self.step + 1) % stage.restart_every == 0

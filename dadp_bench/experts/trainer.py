@@ -39,7 +39,7 @@ class ExpertTrainer:
         return reward.clip(-np.inf, stage.reward_cap) - stage.step_cost
 
     def fallen(self, reached: np.ndarray) -> np.ndarray:
-        """Where the observations `reached` end a training episode, although the task goes on."""
+        """Which of the observations show a fall that the task itself lets pass."""
         return np.zeros(len(reached), bool)
 
     def pipeline(self, recipe: Any, folder: Path) -> Pipeline:

@@ -33,3 +33,8 @@ class AntDir(Ant):
 
     def alive(self, sim: Sim) -> Any:
         return np.ones(sim.qpos.shape[:-1], bool)
+
+    def expert_trainer(self) -> Any:
+        from dadp_bench.tasks.ant_dir.training import LevelTrainer
+
+        return LevelTrainer(self)

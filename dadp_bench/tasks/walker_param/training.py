@@ -9,7 +9,7 @@ MOST_PITCH = 1.0  # rad
 
 
 class StandingTrainer(ExpertTrainer):
-    """Left alone, the walker learns to crawl. So a fall ends its episode, as in Gymnasium."""
+    """Left alone, the walker learns to crawl. A fall is what it is in Gymnasium."""
 
     def fallen(self, reached: np.ndarray) -> np.ndarray:
         return (reached[:, 0] < LEAST_HEIGHT) | (abs(reached[:, 1]) > MOST_PITCH)
