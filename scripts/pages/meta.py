@@ -15,7 +15,7 @@ from pages.results import table
 
 def scored_tasks() -> str:
     fixed, rows = by_split(load_result(ROOT / "results/meta/fixed.json").episodes), []
-    for task in filter(lambda task: task.has_experts, map(get_task, META.tasks)):
+    for task in map(get_task, META.tasks):
         iid, ood = (task.references[split] for split in META.ranked_splits)
         returns = (
             fmean(one.random for one in iid),

@@ -19,13 +19,21 @@ from dadp_bench.datasets.build import build_dataset
 from dadp_bench.datasets.catalog import main_dataset, plans_of
 from dadp_bench.datasets.verify import dataset_problems
 from dadp_bench.experts.policy import read_stack, shipped_weights, write_stack
-from dadp_bench.experts.run import known_bodies
+from dadp_bench.experts.run import Run, known_bodies
 from dadp_bench.experts.trainer import trainer_of
 from support import evaluate, make
 
 each_task = pytest.mark.parametrize("name", META.tasks)
-TARGETS = {"CheetahVel": -50, "CheetahDir": 1000, "HopperParam": 450}
+TARGETS = {
+    "CheetahVel": -50,
+    "CheetahDir": 1000,
+    "AntDir": 600,
+    "HopperParam": 450,
+    "WalkerParam": 500,
+}
 """For the mean return of the experts on IID."""
+UNDER_THE_FLOOR = {"HopperParam": ["IID-2", "IID-28"], "AntDir": ["IID-5", "OOD-3"]}
+"""The manual calls these references weak."""
 
 
 def beside_stock(ours, stock, steps=15):
@@ -161,7 +169,7 @@ def test_the_experts_meet_their_targets(name):
     assert np.mean([row.expert for row in task.references["IID"]]) >= TARGETS[name]
     floor = trainer_of(task).recipe().floor
     stuck = [one.name for one in task.scored if task.reference(one).expert < floor]
-    assert stuck == (["IID-2", "IID-28"] if name == "HopperParam" else [])  # As the manual says.
+    assert stuck == UNDER_THE_FLOOR.get(name, [])
     for agent, expected in (("random", 0), ("expert", 100)):
         result = evaluate(agent, task=name, splits="Val", seed=123)
         assert result.scores[0].normalized == pytest.approx(expected, abs=15)
@@ -212,6 +220,22 @@ def test_a_family_learns_from_draws_and_never_from_a_test_task(tmp_path):
     pipeline.train_specialist(0)
     assert not list(tmp_path.glob("*round*")), "the family passed, so no round was needed"
     assert len(list(tmp_path.glob("early/*"))) == 2
+
+
+@pytest.mark.parametrize("ends", [True, False])
+def test_a_stage_may_end_episodes_at_a_fall_that_the_task_lets_pass(ends, tmp_path):
+    trainer = trainer_of(get_task("WalkerParam"))
+    stage = (
+        trainer.recipe()
+        .family[0]
+        .model_copy(update={"steps": 80, "slots": 2, "ends_at_fall": ends})
+    )
+    run = Run(trainer, [0], stage, tmp_path / "run.safetensors", None)
+    list(run.steps())
+    rows = run.replay.oldest_first()
+    assert (
+        bool(run.recent) == ends != trainer.fallen(rows).any()
+    )  # A row starts with its observation.
 
 
 def test_a_stack_stores_each_distinct_layer_once(tmp_path):
