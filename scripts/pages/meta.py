@@ -1,4 +1,4 @@
-"""docs/meta.md, from the tasks' references and `results/meta/fixed.json`."""
+"""docs/meta.md, from the tasks' references and `results/meta/`."""
 
 from pathlib import Path
 from statistics import fmean
@@ -14,7 +14,7 @@ from pages.results import table
 
 
 def scored_tasks() -> str:
-    fixed, rows = by_split(load_result(ROOT / "results/meta/fixed.json").episodes), []
+    fixed, rows = by_split(load_result(ROOT / "results/meta/fixed-meta.json").episodes), []
     for task in map(get_task, META.tasks):
         iid, ood = (task.references[split] for split in META.ranked_splits)
         returns = (

@@ -160,7 +160,7 @@ def test_meta_dts_world_model_predicts_the_transition_one_lag_on(lag):
     data.actions[:, 0] = np.arange(len(data.actions)) % 20  # Each step's time.
     model, windows = untrained("meta_dt", data, encoder={"lag": lag})
     objective = next(method("meta_dt").objectives(model, windows))
-    past, transition = objective.fetch(np.random.default_rng(0))
+    past, transition, _ = objective.fetch(np.random.default_rng(0))
     assert (transition[:, 0, 1] - past.times[:, -1] == lag).all()
 
 

@@ -109,7 +109,9 @@ def test_list_names_environments_parameters_and_agents(cli):
     output = cli("list")[1]
     assert "DADP-Walker2d-Extrap-v0" in output and "knee_height" in output
     agents, trainable = (set(line.split(": ")[1].split(", ")) for line in output.splitlines()[-2:])
-    assert "dadp" in trainable and agents - trainable == {"expert", "fixed", "nearest", "random"}
+    others = {"expert", "fixed", "nearest", "random"}
+    others |= {f"{name}-few-shot" for name in ("corro", "focal", "unicorn")}
+    assert "dadp" in trainable and agents - trainable == others
 
 
 def test_help_loads_nothing_heavy():

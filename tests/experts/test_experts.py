@@ -14,7 +14,7 @@ from safetensors.numpy import load_file
 
 from dadp_bench import get_task
 from dadp_bench.experts.network import Adam, Network
-from dadp_bench.experts.policy import expert_actions, shipped_weights
+from dadp_bench.experts.policy import expert_actions, read_stack, shipped_weights
 from dadp_bench.experts.recipe import Stage
 from dadp_bench.experts.replay import NStepWindow, Replay
 from dadp_bench.experts.run import Run
@@ -155,7 +155,7 @@ def test_the_pipeline_writes_a_specialist_and_references_for_every_domain(cli, t
     path.write_text(yaml.safe_dump(recipe))
     command = "experts", "train", "--task", "Walker2d", "--recipe", path, "--out", out
     assert cli(*command)[0] == 0
-    weights = load_file(out / "walker2d.safetensors")
+    weights = read_stack(out / "walker2d.safetensors")
     shipped = shipped_weights(get_task("Walker2d"))
     assert {k: (v.shape, v.dtype) for k, v in weights.items()} == {
         k: (v.shape, v.dtype) for k, v in shipped.items()
