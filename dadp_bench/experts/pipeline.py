@@ -111,7 +111,8 @@ class SacPipeline:
         return self.folder / f"{name}.safetensors"
 
     def _specialist(self, run: str, body: int) -> Weights:
-        return make_sac(self.trainer, saved_arrays(self._path(run))).specialist(body)
+        sac = make_sac(self.trainer, saved_arrays(self._path(run)), self.trainer.task.scored)
+        return sac.specialist(body)
 
     def _try(self, run: str, body: int) -> dict[str, Any]:
         task, episodes = self.trainer.task, self.recipe.selection_episodes

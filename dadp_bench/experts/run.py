@@ -60,13 +60,15 @@ def saved_arrays(path: Path) -> dict[str, np.ndarray]:
 
 
 def make_sac(
-    trainer: "ExpertTrainer", saved: dict[str, np.ndarray] | None, seed: int = 0, draws: int = 0
+    trainer: "ExpertTrainer",
+    saved: dict[str, np.ndarray] | None,
+    known: list[Domain],
+    seed: int = 0,
 ) -> Sac:
     """The learner that was saved, or a fresh one."""
     task, hints = trainer.task, len(trainer.hints)
     sizes = hints + task.observation_size, task.action_size
-    bodies = body_features(task, known_bodies(task, draws))
-    sac = Sac(*sizes, bodies, np.random.default_rng(seed), hints)
+    sac = Sac(*sizes, body_features(task, known), np.random.default_rng(seed), hints)
     for name, array in sac.arrays().items() if saved else ():
         array[:] = saved[name]  # type: ignore[index]
     return sac
@@ -91,7 +93,7 @@ class Run:
         self._seed = zlib.crc32(path.stem.encode())
         own = read_arrays(path)
         saved = own[0] if own else saved_arrays(parent) if parent else None
-        self.sac = make_sac(trainer, saved, self._seed, draws)
+        self.sac = make_sac(trainer, saved, self._known, self._seed)
         self.replay = Replay(stage.capacity, len(self.sac.mean), trainer.task.action_size)
         self.step = int(own[0]["step"][0]) if own else 0
         self.recent: list[tuple[float, bool]] = []

@@ -229,11 +229,13 @@ def _copied(fingerprints: dict[str, list[float]], path: Path, result: Result) ->
         if alike(one, other):
             return f"{one[0]} and {other[0]} are one policy. Train each seed anew."
     for entry in () if is_control(result) else entry_paths(path.parent):
+        if entry.name == path.name:
+            continue
         earlier = None
         with suppress(BenchError):
             rival = load_result(entry)
             apart = (rival.information == "few-shot") != (result.information == "few-shot")
-            earlier = None if apart or entry.name == path.name else read_rerun(entry, rival)
+            earlier = None if apart else read_rerun(entry, rival)
         for theirs in earlier.fingerprints.items() if earlier and not earlier.refused else ():
             for ours in fingerprints.items():
                 if alike(ours, theirs):
