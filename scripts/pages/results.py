@@ -1,9 +1,7 @@
 """docs/results.md, from the leaderboard's entries."""
 
 import functools
-from pathlib import Path
 
-import jinja2
 import yaml
 
 from dadp_bench import TASKS, load_result
@@ -15,6 +13,7 @@ from dadp_bench.leaderboard.statistics import Summary
 from dadp_bench.protocol.scoring import by_split, tally
 from dadp_bench.text import spread, text_table
 from pages import ablations, switch
+from pages.template import render
 
 PAPER_AGENTS = "CORRO", "Prompt-DT", "Meta-DT", "DADP"
 PAPER_OOD_BODIES = 5
@@ -122,8 +121,12 @@ def beside_the_papers() -> str:
 
 
 def page() -> str:
-    text = Path(__file__).with_name("results.md.j2").read_text(encoding="utf-8")
-    tables = {one.__name__: one for one in (scores, leads_over_fixed, runs, beside_the_papers)}
-    return jinja2.Template(text, undefined=jinja2.StrictUndefined).render(
-        tables, ablations=ablations, switch=switch
+    return render(
+        "results",
+        scores,
+        leads_over_fixed,
+        runs,
+        beside_the_papers,
+        ablations=ablations,
+        switch=switch,
     )

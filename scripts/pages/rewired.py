@@ -1,15 +1,12 @@
 """docs/rewired.md, from the suite's entries and the files in `results/rewired/`."""
 
-from pathlib import Path
-
-import jinja2
-
 from dadp_bench import get_task
 from dadp_bench.core.suite import REWIRED
 from dadp_bench.leaderboard.entry import Entry
 from pages import switch
 from pages.ablations import read_entry
 from pages.results import entries, runs, summary, table
+from pages.template import render
 
 SHORT_NAMES = [name.removesuffix("Rewired") for name in REWIRED.tasks]
 SPLITS = "IID", "OOD", "Switch"
@@ -81,6 +78,4 @@ def recipes() -> str:
 
 
 def page() -> str:
-    text = Path(__file__).with_name("rewired.md.j2").read_text(encoding="utf-8")
-    tables = {one.__name__: one for one in (by_task, leads, after_a_switch, recipes, runs)}
-    return jinja2.Template(text, undefined=jinja2.StrictUndefined).render(tables)
+    return render("rewired", by_task, leads, after_a_switch, recipes, runs)

@@ -68,11 +68,10 @@ def sections(name: str) -> Iterator[str]:
         ["parameter", "meaning", "unit", "nominal", "training range", "sound range"],
     )
     columns = list(task.ranges) if len(task.ranges) <= MAX_COLUMNS else []
-    if not (columns and task.has_experts):
+    if not columns:
         yield f"Its bodies are in [`task.yaml`](../dadp_bench/tasks/{task.folder.name}/task.yaml)."
-    if task.has_experts:
-        references = ["random", "expert", "full length %"]
-        yield table(domain_rows(task, columns), ["split", "index", *columns, *references])
+    references = ["random", "expert", "full length %"]
+    yield table(domain_rows(task, columns), ["split", "index", *columns, *references])
 
 
 def page() -> str:
