@@ -1,15 +1,31 @@
 """How many cores this process may use."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from dadp_bench.errors import InputError
 
 MAX_THREADS = 1024
+_limit: int | None = None
+
+
+@contextmanager
+def limited_to(cores: int | None) -> Iterator[None]:
+    """The default for all that this process does, such as the simulation inside a trainer."""
+    global _limit
+    before, _limit = _limit, usable_cores(cores)
+    try:
+        yield
+    finally:
+        _limit = before
 
 
 def usable_cores(requested: int | None = None) -> int:
-    """`requested`, or by default the cores in this process's affinity mask."""
+    """`requested`, or by default the limit, or else the cores in this process's affinity mask."""
     if requested is None:
+        if _limit:
+            return _limit
         if hasattr(os, "sched_getaffinity"):
             return len(os.sched_getaffinity(0))
         return os.cpu_count() or 1

@@ -9,7 +9,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from dadp_bench import interrupts
 from dadp_bench.cli import agents, analyze, datasets, experts, leaderboard, listing, speed
-from dadp_bench.cores import usable_cores
+from dadp_bench.cores import limited_to, usable_cores
 from dadp_bench.errors import BenchError, InputError
 from dadp_bench.version import __version__
 
@@ -49,8 +49,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Returns the exit status."""
     try:
         command, given, _ = app.parse_args(argv, print_error=False, exit_on_error=False)
-        _share_cores(given.arguments.get("threads"))
-        status = command(*given.args, **given.kwargs) or 0
+        _share_cores(threads := given.arguments.get("threads"))
+        with limited_to(threads):
+            status = command(*given.args, **given.kwargs) or 0
         sys.stdout.flush()
         return status
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.

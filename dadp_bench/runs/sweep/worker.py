@@ -11,6 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from dadp_bench.cores import limited_to
 from dadp_bench.errors import BenchError
 from dadp_bench.files import write_text
 from dadp_bench.protocol.result import load_result
@@ -72,6 +73,7 @@ def _exit_with_parent(folder: Path) -> None:
         os._exit(130)
 
 
+@limited_to(1)
 def _work(run: Run, folder: Path, device: str) -> None:
     if run.training:
         train(
@@ -86,7 +88,6 @@ def _work(run: Run, folder: Path, device: str) -> None:
         checkpoints=[folder] if run.training else [],
         train_seed=run.seed,
         device=device if run.training else None,
-        threads=1,
     )
     result.save(folder / run.result_name)
     write_text(folder / RECEIPT, _receipt(run))
