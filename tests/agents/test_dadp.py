@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dadp_agents.common.lag import LaggedPairs
+from dadp_agents.common.layers import TransitionPool
 from dadp_agents.dadp import algorithm
 from dadp_agents.dadp.agent import METHOD, DadpAgent
 from dadp_agents.dadp.algorithm import Dadp, LaggedPrediction
@@ -126,6 +127,19 @@ def test_history_is_inpainted_and_z_enters_through_the_prior_alone(name):
     torch.testing.assert_close(shifted - noisy, (0.1 * (1 - algorithm.schedule(t)[0])).expand(3, 7))
     window[:, 16, 1:], window[:, 17:] = 9, 9  # The answer must not be among the clean entries.
     assert (model.denoiser.prepare(window[:, :17]) == prepared).all()
+
+
+@given(st.integers(1, 6), st.integers(0, 2**16))
+def test_a_pool_that_follows_an_episode_gives_what_it_would_for_each_window(history, seed):
+    torch.manual_seed(seed)
+    pool = TransitionPool(3, torch.ones(2), 8, 4, kept=history).eval()
+    past, total = torch.zeros(2, 3 * history), torch.zeros(2, pool.sum_size)
+    for step in range(3 * history + 2):
+        steps = torch.full((2, 1), float(step))
+        rows = recall(past, torch.randn(2, 2), steps == 0, 1)
+        pooled, total = pool.follow(rows, total, steps)
+        torch.testing.assert_close(pooled, pool(rows))
+        past = memorise(rows, torch.randn(2, 1))
 
 
 def test_acting_sees_the_windows_that_training_saw():

@@ -30,14 +30,30 @@ class TransitionPool(nn.Module):
         self.register_buffer("change_scale", change_scale.clone(), persistent=False)
         self.code = mlp(row_size + len(change_scale), width, width)
         self.summary = mlp(width, width, outputs)
-        self._kept = kept
+        self._kept, self.sum_size = kept, width
+
+    def _transitions(self, before: Tensor, after: Tensor) -> Tensor:
+        size = len(self.change_scale)
+        change = (after[..., :size] - before[..., :size]) / self.change_scale
+        return torch.cat((before, change), dim=2)
+
+    def follow(self, rows: Tensor, total: Tensor, steps: Tensor) -> tuple[Tensor, Tensor]:
+        """`forward` on a window that slides, from two codes in place of N, and the next `total`.
+
+        `total` (B, width) sums the codes that stay from the last call, and `steps` (B, 1) counts
+        the episode's transitions so far.
+        """
+        length = rows.shape[1] - 1
+        ends = slice(None, None, max(1, length - 1))
+        codes = self.code(self._transitions(rows[:, :-1][:, ends], rows[:, 1:][:, ends])).relu()
+        total = total + codes[:, -1]
+        staying = (total - codes[:, 0] * (steps >= length)) * (steps > 0)
+        return self.summary(total / steps.clamp(1, length)), staying
 
     def forward(self, rows: Tensor) -> Tensor:
         """(B, outputs) from rows (B, N + 1, S + A). The last row's action is not read."""
-        size = len(self.change_scale)
-        before, after = rows[:, :-1], rows[:, 1:, :size]
-        change = (after - before[..., :size]) / self.change_scale
-        transitions = torch.cat((before, change), dim=2)
+        transitions = self._transitions(rows[:, :-1], rows[:, 1:])
+        change = transitions[..., rows.shape[2] :]
         # Padding repeats a state and comes first. It counts only where there is nothing else.
         length = transitions.shape[1]
         real = (length - (change == 0).all(dim=2).sum(dim=1, keepdim=True)).clamp(min=1)  # (B, 1)

@@ -2,6 +2,7 @@
 
 `prepare(rows, z)` does what all sampler steps share, from the history and the present observation
 (B, H + 1, S + A). `forward(x, t, prepared)` maps the generated entries (B, U) to (B, U).
+`follow` is `prepare` while acting, with the running total of `TransitionPool.follow`.
 """
 
 import math
@@ -53,6 +54,7 @@ class Dit(nn.Module):
     """The paper's diffusion transformer, with a token a row of the window."""
 
     positions: Tensor
+    sum_size = 0
 
     def __init__(self, config: Config, sizes: tuple[int, int]) -> None:
         super().__init__()
@@ -73,6 +75,11 @@ class Dit(nn.Module):
     def prepare(self, rows: Tensor, z: Tensor | None = None) -> Tensor:
         known = rows.flatten(1)[:, : -self._sizes[1]]
         return torch.cat((known, self.condition(z)), dim=1) if self.condition else known
+
+    def follow(
+        self, rows: Tensor, z: Tensor, total: Tensor, steps: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        return self.prepare(rows, z), total
 
     def forward(self, x: Tensor, t: Tensor, known: Tensor) -> Tensor:
         time = self.time(sinusoids(t, 64, 200, 1))
@@ -100,6 +107,7 @@ class MlpDenoiser(nn.Module):
         self._code = code
         pool = sum(sizes), change_scale, policy.history_width, code, policy.history_kept
         self.history = None if policy.ignores_history else TransitionPool(*pool)
+        self.sum_size = self.history.sum_size if self.history else 0
         self.embedding = nn.Linear(sizes[0] + code, width)
         self.blocks = nn.ModuleList(mlp(width, width, width) for _ in range(policy.depth))
         self.modulations = nn.ModuleList(
@@ -112,8 +120,19 @@ class MlpDenoiser(nn.Module):
         self.condition = nn.Linear(sum(sizes), code) if policy.conditioned else None
 
     def prepare(self, rows: Tensor, z: Tensor | None = None) -> Tensor:
-        present = rows[:, -1, : self._sizes[0]]
         code = self.history(rows) if self.history else rows.new_zeros(rows.shape[0], self._code)
+        return self._trunk(rows, code, z)
+
+    def follow(
+        self, rows: Tensor, z: Tensor, total: Tensor, steps: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        if not self.history:
+            return self.prepare(rows, z), total
+        code, total = self.history.follow(rows, total, steps)
+        return self._trunk(rows, code, z), total
+
+    def _trunk(self, rows: Tensor, code: Tensor, z: Tensor | None) -> Tensor:
+        present = rows[:, -1, : self._sizes[0]]
         if self.condition is not None:
             code = code + self.condition(z)
         code = F.layer_norm(code, code.shape[1:])

@@ -38,21 +38,36 @@ class TransformerBackbone(nn.Module):
         return self.output(pooled[:, 0])
 
 
-class NoEncoder(nn.Module):
+class Encoder(nn.Sequential):
+    """E of Eq. 7: z (B, S + A) from the history (B, H, S + A)."""
+
+    @property
+    def sum_size(self) -> int:
+        return getattr(next(self.children()), "sum_size", 0)
+
+    def follow(self, rows: Tensor, total: Tensor, steps: Tensor) -> tuple[Tensor, Tensor]:
+        """z while acting, where a pool need not encode its whole window again."""
+        backbone, norm = self.children()
+        if not isinstance(backbone, TransitionPool):
+            return self(rows), total
+        pooled, total = backbone.follow(rows, total, steps)
+        return norm(pooled), total
+
+
+class Nothing(nn.Module):
     def forward(self, rows: Tensor) -> Tensor:
         return torch.zeros_like(rows[:, 0])
 
 
 def make_encoder(
     config: EncoderConfig | None, history: int, sizes: tuple[int, int], change_scale: Tensor
-) -> nn.Module:
-    """E of Eq. 7: z (B, S + A) from the history (B, H, S + A)."""
+) -> Encoder:
     if config is None:
-        return NoEncoder()
+        return Encoder(Nothing(), nn.Identity())
     size = sum(sizes)
     backbone = (
         TransformerBackbone(config, history, sizes)
         if config.backbone == "transformer"
         else TransitionPool(size, change_scale, config.width, size, kept=history)
     )
-    return nn.Sequential(backbone, nn.LayerNorm(size))
+    return Encoder(backbone, nn.LayerNorm(size))
