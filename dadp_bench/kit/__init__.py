@@ -7,6 +7,7 @@ from dadp_bench.kit.method import Method
 from dadp_bench.kit.model import Model, ModelAgent
 from dadp_bench.kit.online import OnlineMethod, OnlineRun
 from dadp_bench.kit.sampler import Batch, Sampler
+from dadp_bench.kit.soap import Soap
 from dadp_bench.kit.split import split_episodes
 from dadp_bench.kit.study import Run, Study
 from dadp_bench.kit.trainer import Objective, Trainer
@@ -29,6 +30,7 @@ __all__ = [
     "Sampler",
     "Scaling",
     "Share",
+    "Soap",
     "Study",
     "Trainer",
     "Training",

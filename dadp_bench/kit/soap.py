@@ -4,11 +4,11 @@ A deterministic expert's states lie in a thin tube, and its corrections show onl
 where the data hardly vary. AdamW alone learns those directions last.
 """
 
-from collections.abc import Iterable
 from typing import Any
 
 import torch
 from torch import Tensor
+from torch.optim.optimizer import ParamsT
 
 MOMENTUM = 0.95
 SQUARE_DECAY = 0.99
@@ -23,13 +23,17 @@ SIDES = "left", "right"
 class Soap(torch.optim.Optimizer):
     """Parameters that are not matrices, or are longer than `LONGEST_SIDE`, get plain AdamW."""
 
-    def __init__(self, weights: Iterable[Tensor], weight_decay: float = 0) -> None:
+    def __init__(self, weights: ParamsT, weight_decay: float = 0) -> None:
+        """The rate starts at 0. Set each group's `lr` before a step."""
         super().__init__(weights, {"lr": 0.0, "weight_decay": weight_decay})
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
-        (group,) = self.param_groups
-        weights = [weight for weight in group["params"] if weight.grad is not None]
+        for group in self.param_groups:
+            if weights := [weight for weight in group["params"] if weight.grad is not None]:
+                self._move(weights, group)
+
+    def _move(self, weights: list[Tensor], group: dict[str, Any]) -> None:
         states = [self.state[weight] or self._start(weight) for weight in weights]
         done = int(states[0]["step"])
         gradients = []

@@ -12,6 +12,8 @@ from dadp_agents.rma.agent import METHOD as RMA
 from dadp_agents.rma.model import Rma
 from dadp_agents.rma.reinforce import Ppo, advantages
 from dadp_agents.rma.rollout import Player, Steps
+from dadp_bench.cores import usable_cores
+from dadp_bench.envs.stepper import Stepper
 from dadp_bench.kit import Arena, Scaling
 from support import interrupt_third_block
 
@@ -81,6 +83,29 @@ def test_ppo_moves_the_policy_towards_the_actions_that_paid():
     ppo.losses(ppo.lessons(steps), 0.2, warming=False)["loss"].backward()
     slope = model.actor[-1].bias.grad
     assert slope[0] < -2 * abs(slope[2]) and slope[1] > 2 * abs(slope[2])
+
+
+@pytest.mark.parametrize(("wanted", "factor"), [(0.001, 0.5), (0.096, 0.8), (0.9, 1.5)])
+def test_the_actors_rate_is_steered_to_the_wanted_divergence(wanted, factor):
+    ppo, inputs = Ppo(untrained(), len(HOPPER.parameters), 1), torch.randn(20, 16)
+    before, old_means = float(ppo.actor_rate), ppo.model(inputs) + 0.1**0.5 * 0.2
+    assert float(ppo.steer([inputs, inputs, old_means], 0.2, wanted)) == pytest.approx(0.15, 1e-4)
+    assert float(ppo.actor_rate) == pytest.approx(factor * before, 1e-4)
+
+
+def test_threads_also_limits_the_simulation_inside_a_trainer(cli, tmp_path, monkeypatch):
+    asked, opened = set(), Stepper.__init__
+
+    def record(self, task, slots, threads=1, draft=False):
+        asked.add(threads)
+        opened(self, task, slots, threads, draft)
+
+    monkeypatch.setattr(Stepper, "__init__", record)
+    monkeypatch.setattr("os.sched_getaffinity", lambda process: range(3), raising=False)
+    stages = [f"{one}.{key}=2" for one in ("imitation", "reinforcement") for key in SMALL]
+    flags = "--threads", 1, "--set", "width=8", "imitation.updates=1", *stages
+    assert cli("train", "--agent", "dr", "--task", "Hopper", "--out", tmp_path, *flags)[0] == 0
+    assert asked == {1} and usable_cores() == 3
 
 
 @pytest.mark.parametrize("task", dadp_bench.TASKS)

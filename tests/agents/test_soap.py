@@ -34,6 +34,17 @@ def test_it_is_adamw_until_it_first_turns_its_bases():
     torch.testing.assert_close(found, expected, rtol=1e-4, atol=0)
 
 
+def test_each_group_has_its_own_rate_and_waits_for_its_first_gradient():
+    early, late = (torch.zeros(2, 2, requires_grad=True) for _ in range(2))
+    optimiser = Soap([{"params": [early], "lr": 0.1}, {"params": [late], "lr": 0.01}])
+    for loss in (early.sum, lambda: (early + late).sum()):
+        optimiser.zero_grad()
+        loss().backward()
+        optimiser.step()
+    torch.testing.assert_close(early, torch.full((2, 2), -0.2))
+    torch.testing.assert_close(late, torch.full((2, 2), -0.01))
+
+
 def test_a_long_table_gets_plain_adamw_throughout():
     def trained(make_optimiser):
         torch.manual_seed(0)

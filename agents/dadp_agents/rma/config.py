@@ -25,20 +25,22 @@ class Stage(Settings):
     steps: Width
     """Of each slot, in a round."""
     batch: Annotated[Count, Field(le=65_536)]
-    learning_rate: Rate
-    """It falls to 0 over the rounds."""
     noise: Rate
     """The standard deviation of the noise on actions."""
+    drawn: Annotated[float, Field(ge=0, le=1)]
+    """The share of slots with `Random` bodies. The others have `IID` ones."""
 
 
 class Imitation(Stage):
     updates: Count
     """In a round."""
+    learning_rate: Rate
+    """It falls to 0 over the rounds, as do the other rates."""
     kept_rounds: Count
     longest: Count
     """Steps at which its episodes are cut, since most mistakes are made early."""
     teacher: Annotated[Literal["nearest", "fixed"], AnyCase]
-    """The control that labels the steps: each body's own specialist, or one for all."""
+    """The control that labels the steps: the nearest `IID` specialist, or one for all."""
 
 
 class Reinforcement(Stage):
@@ -46,13 +48,13 @@ class Reinforcement(Stage):
     warmup: Count
     """Rounds in which only the critic learns."""
     epochs: Count
+    divergence: Rate
+    """By how much a round should change the policy (KL). The actor's rate is steered to it."""
     critic_rate: Rate
     discount: Share
     trace: Share
     """λ, of generalised advantage estimation."""
     clip: Rate
-    drawn: Annotated[float, Field(ge=0, le=1)]
-    """The share of slots with `Random` bodies. The others have `IID` ones."""
     reward_cap: float | None = None
     """The most that a step pays in training."""
     validate_every: Count

@@ -1,4 +1,4 @@
-"""The first stage, DAgger: the policy drives on `IID` bodies, and their specialists correct it."""
+"""The first stage, DAgger: the policy drives, and the `IID` specialists correct it."""
 
 import numpy as np
 import torch
@@ -8,15 +8,19 @@ from torch import Tensor, nn
 from dadp_agents.rma.config import Imitation
 from dadp_agents.rma.model import Rma
 from dadp_agents.rma.rollout import Player, Teacher, transitions
-from dadp_bench.kit import OnlineRun, Scaling
+from dadp_bench.kit import Arena, OnlineRun, Scaling, Soap
 
 TAUGHT_ROUNDS = 2
 """Over these, the share of slots that the teacher drives falls from all to none."""
 
 
+def _arena(label: str, config: Imitation, run: OnlineRun) -> Arena:
+    return run.arena(label, config.slots, drawn=config.drawn, longest=config.longest)
+
+
 def survey(config: Imitation, run: OnlineRun) -> Scaling:
     """Of one round of the teacher's own steps."""
-    arena = run.arena("survey", config.slots, longest=config.longest)
+    arena = _arena("survey", config, run)
     teacher, rng = Teacher(config.teacher, arena, run.request.task), np.random.default_rng(0)
     seen, changes = [], []
     for _ in range(config.steps):
@@ -51,9 +55,9 @@ class Pupil(nn.Module):
 def imitate(model: Rma, run: OnlineRun) -> None:
     config, task = model.config.imitation, run.request.task
     pupil = Pupil(model, config, len(task.parameters))
-    optimiser = torch.optim.AdamW(pupil.parameters(), fused=True)
+    optimiser = Soap(pupil.parameters())
     loop = run.loop("imitation", pupil, optimiser, config.rounds)
-    arena = run.arena(f"imitation-{loop.done}", config.slots, longest=config.longest)
+    arena = _arena(f"imitation-{loop.done}", config, run)
     player, teacher = Player(model, arena, task), Teacher(config.teacher, arena, task)
     labels: list[Tensor] = []
 

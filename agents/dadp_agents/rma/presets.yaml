@@ -2,26 +2,35 @@ compact:
   width: 256
   estimate: {width: 128, fading: 0.995, learning_rate: 1e-4}
   imitation:
-    {rounds: 14, slots: 128, steps: 200, updates: 800, batch: 512, learning_rate: 2e-3, noise: 0.1, kept_rounds: 8, longest: 400, teacher: nearest}
+    {rounds: 14, slots: 128, steps: 200, updates: 400, batch: 512, learning_rate: 3e-3, noise: 0.1, kept_rounds: 8, longest: 400, teacher: nearest, drawn: 0}
   reinforcement:
-    rounds: 400
+    rounds: 280
     slots: 256
     steps: 64
     epochs: 3
     batch: 2048
-    learning_rate: 6e-5
+    divergence: 0.02
     critic_rate: 1e-3
-    warmup: 20
+    warmup: 10
     noise: 0.15
     final_noise: 0.08
     discount: 0.995
     trace: 0.95
     clip: 0.2
     drawn: 0.7
-    validate_every: 20
+    validate_every: 40
   # Slower physics gets fewer rounds.
   tasks:
-    Hopper: {reinforcement: {reward_cap: 4.5}}
-    Ant: {reinforcement: {rounds: 180}}
-    Door: {reinforcement: {rounds: 180}}
-    Relocate: {imitation: {teacher: fixed}, reinforcement: {rounds: 180}}
+    HalfCheetah:
+      reinforcement: {rounds: 360, noise: 0.1, final_noise: 0.04, discount: 0.99, trace: 0.9, divergence: 0.04}
+    Hopper: {reinforcement: {rounds: 200, noise: 0.12, final_noise: 0.05, reward_cap: 5}}
+    Ant: {reinforcement: {rounds: 90, noise: 0.12, final_noise: 0.06, validate_every: 30}}
+    Door:
+      imitation: {rounds: 10, steps: 100, kept_rounds: 10, noise: 0.05, drawn: 0.5}
+      reinforcement:
+        {rounds: 25, steps: 48, batch: 1024, warmup: 5, noise: 0.05, final_noise: 0.03, discount: 0.98, validate_every: 5}
+    # Its two specialists grasp differently, and a blend of them drops the ball.
+    Relocate:
+      imitation: {rounds: 12, steps: 100, kept_rounds: 12, noise: 0.02, drawn: 0.5, teacher: fixed}
+      reinforcement:
+        {rounds: 60, steps: 48, batch: 1024, warmup: 5, noise: 0.02, final_noise: 0.015, discount: 0.98, validate_every: 15}

@@ -10,7 +10,13 @@ from dadp_agents.rma.config import Reinforcement
 from dadp_agents.rma.model import Rma
 from dadp_agents.rma.rollout import Player, Steps, transitions
 from dadp_bench import get_task
-from dadp_bench.kit import OnlineRun
+from dadp_bench.kit import OnlineRun, Soap
+
+FIRST_RATE = 1e-5
+"""The actor's. It is small enough for a grasp that one bold round would ruin."""
+RATE_CHANGE = 0.5, 1.5
+"""The bounds of its factor from one round to the next."""
+STEERING_STRIDE = 7
 
 
 def advantages(
@@ -25,11 +31,14 @@ def advantages(
 
 
 class Ppo(nn.Module):
+    actor_rate: Tensor
+
     def __init__(self, model: Rma, parameters: int, usual_reward: float) -> None:
         super().__init__()
         self.model, self._config, width = model, model.config.reinforcement, model.config.width
         self.critic = mlp(model.sizes[0] + parameters, width, width, 1)
         self._gain = (1 - self._config.discount) / usual_reward  # An expert's value is about 1.
+        self.register_buffer("actor_rate", torch.tensor(FIRST_RATE))
 
     def value(self, states: Tensor, bodies: Tensor) -> Tensor:
         return self.critic(torch.cat((states[..., : self.model.sizes[0]], bodies), dim=-1))[..., 0]
@@ -41,15 +50,16 @@ class Ppo(nn.Module):
         rewards = self._gain * (steps.rewards if cap is None else steps.rewards.clamp(max=cap))
         gains = advantages(rewards, values, following, steps, self._config)
         standardised = (gains - gains.mean()) / (gains.std(correction=0) + 1e-8)
-        misses = (steps.actions - self.model(steps.inputs)).square().sum(dim=2)
-        columns = steps.inputs, steps.actions, misses, standardised, values + gains
+        means = self.model(steps.inputs)
+        columns = steps.inputs, steps.actions, means, standardised, values + gains
         return [*(column.flatten(0, 1) for column in columns), *transitions(self.model, steps)]
 
     def losses(self, lessons: list[Tensor], noise: float, warming: bool) -> dict[str, Tensor]:
-        inputs, actions, old_misses, gains, returns, rows, reached, bodies = lessons
+        inputs, actions, old_means, gains, returns, rows, reached, bodies = lessons
         losses = {"critic": (self.value(inputs, bodies) - returns).square().mean()}
         if not warming:
             misses, clip = (actions - self.model(inputs)).square().sum(dim=1), self._config.clip
+            old_misses = (actions - old_means).square().sum(dim=1)
             ratio = ((old_misses - misses) / (2 * noise**2)).clamp(max=5).exp()
             losses["actor"] = (
                 -(gains * ratio).minimum(gains * ratio.clamp(1 - clip, 1 + clip)).mean()
@@ -58,6 +68,14 @@ class Ppo(nn.Module):
                 losses["estimate"] = self.model.guess_loss(rows, reached, bodies)
         return losses | {"loss": torch.stack([*losses.values()]).sum()}
 
+    @torch.no_grad()
+    def steer(self, lessons: list[Tensor], noise: float, wanted: float) -> Tensor:
+        """Measure the round's divergence, which grows with the square of the rate, and adapt."""
+        inputs, _, old_means = (one[::STEERING_STRIDE] for one in lessons[:3])
+        found = (self.model(inputs) - old_means).square().sum(dim=1).mean() / (2 * noise**2)
+        self.actor_rate *= (wanted / found).sqrt().clamp(*RATE_CHANGE)
+        return found
+
 
 def reinforce(model: Rma, run: OnlineRun) -> None:
     config, task = model.config.reinforcement, run.request.task
@@ -65,10 +83,11 @@ def reinforce(model: Rma, run: OnlineRun) -> None:
     usual = sum(abs(own.reference(one).expert) for one in own.training.domains)
     usual /= len(own.training.domains) * task.horizon
     ppo = Ppo(model, len(task.parameters), usual).to(model.mean.device)
-    parts = [(model.actor, config.learning_rate), (ppo.critic, config.critic_rate)]
+    rates = {ppo.critic: config.critic_rate}
     if model.estimator and model.config.estimate:
-        parts.append((model.estimator, model.config.estimate.learning_rate))
-    optimiser = torch.optim.Adam([{"params": part.parameters()} for part, _ in parts], fused=True)
+        rates[model.estimator] = model.config.estimate.learning_rate
+    parts = [model.actor, *rates]
+    optimiser = Soap([{"params": part.parameters()} for part in parts])
     selection = {"validate": partial(run.score, model), "validate_every": config.validate_every}
     loop = run.loop("policy", ppo, optimiser, config.rounds, **selection)
     arena = run.arena(f"policy-{loop.done}", config.slots, drawn=config.drawn)
@@ -77,8 +96,9 @@ def reinforce(model: Rma, run: OnlineRun) -> None:
     for number in run.rounds(loop, arena):
         done = number / config.rounds
         noise = config.noise + done * (config.final_noise - config.noise)
-        for group, (_, rate) in zip(optimiser.param_groups, parts, strict=True):
-            group["lr"] = rate * (1 - done)
+        present = float(ppo.actor_rate), *(rate * (1 - done) for rate in rates.values())
+        for group, rate in zip(optimiser.param_groups, present, strict=True):
+            group["lr"] = rate
         steps = player.play(config.steps, partial(torch.normal, std=noise))
         lessons = ppo.lessons(steps)
         loop.log(reward=steps.rewards.mean(), falls=steps.fell.sum())
@@ -87,7 +107,10 @@ def reinforce(model: Rma, run: OnlineRun) -> None:
                 losses = ppo.losses([one[chosen] for one in lessons], noise, number < config.warmup)
                 optimiser.zero_grad()
                 losses["loss"].backward()
-                for part, _ in parts:
+                for part in parts:
                     nn.utils.clip_grad_norm_(part.parameters(), 1)
                 optimiser.step()
                 loop.log(**losses)
+        if number >= config.warmup:
+            found = ppo.steer(lessons, noise, config.divergence * (1 - done))
+            loop.log(divergence=found, actor_rate=present[0])

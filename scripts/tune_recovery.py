@@ -1,0 +1,52 @@
+"""Try a recipe for `recovery` data: build it, train an agent briefly, and score IID and Val."""
+
+import argparse
+from pathlib import Path
+
+import dadp_bench
+from dadp_bench.core.card import Mistakes
+from dadp_bench.datasets.build import build_dataset
+from dadp_bench.datasets.catalog import Plan
+
+RECIPES = {
+    "rare": Mistakes(opening=(1, 39), rate=0.01, length=(1, 39)),
+    "often": Mistakes(opening=(1, 10), rate=0.2, length=(1, 6)),
+    "always": Mistakes(opening=(1, 4), rate=1, length=(1, 4)),
+}
+SHORT_RUNS = {
+    "dadp": {"encoder.training.updates": 1000, "policy.training.updates": 3500},
+    "dadp-plus": {"dynamics.training.updates": 3000, "policy.training.updates": 4000},
+}
+STEPS = 300_000
+"""In a trial's data, if no episode ends early."""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("task")
+    parser.add_argument("recipe", choices=RECIPES)
+    parser.add_argument("--noise", type=float, default=0.1)
+    parser.add_argument("--agent", choices=SHORT_RUNS, default="dadp")
+    parser.add_argument("--out", type=Path, default=Path("runs/recipes"))
+    given = parser.parse_args()
+    task = dadp_bench.get_task(given.task)
+    plan = Plan(
+        id=f"trials/{task.name.lower()}/{given.recipe}-{round(100 * given.noise)}-v0",
+        task=task,
+        episodes=STEPS // (task.horizon * len(task.training.domains)),
+        noise=given.noise,
+        mistakes=RECIPES[given.recipe],
+    )
+    build_dataset(plan)
+    out, settings = given.out / plan.id / given.agent, SHORT_RUNS[given.agent]
+    dadp_bench.train(given.agent, task.name, out, dataset=plan.id, settings=settings)
+    agent = dadp_bench.make_agent(given.agent, task.name, out)
+    scores = (
+        dadp_bench.evaluate(agent, task.name, split, protocol).scores[0]
+        for split, protocol in (("IID", "quick"), ("Val", "standard"))
+    )
+    print(plan.id, given.agent, *(f"{one.split} {one.normalized:.1f}" for one in scores))
+
+
+if __name__ == "__main__":
+    main()
