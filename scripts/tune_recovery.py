@@ -10,6 +10,7 @@ from dadp_bench.datasets.catalog import Plan
 
 RECIPES = {
     "rare": Mistakes(opening=(1, 39), rate=0.01, length=(1, 39)),
+    "brief": Mistakes(opening=(1, 4), rate=0.02, length=(1, 4)),
     "often": Mistakes(opening=(1, 10), rate=0.2, length=(1, 6)),
     "always": Mistakes(opening=(1, 4), rate=1, length=(1, 4)),
 }

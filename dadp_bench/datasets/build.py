@@ -126,7 +126,7 @@ def _new_storage(plan: Plan, folder: Path) -> MinariStorage:
         folder / "data", task.observation_space(), task.action_space(), spec
     )
     noise = f"Gaussian action noise of {plan.noise:g}" if plan.noise else "no action noise"
-    noise += " and brief mistakes" if plan.mistakes else ""
+    noise += " and mistakes" if plan.mistakes else ""
     metadata: dict[str, object] = {
         "dataset_id": plan.id,
         "minari_version": minari.__version__,

@@ -8,6 +8,7 @@ from dadp_bench import TASKS, load_result
 from dadp_bench.leaderboard.board import make_tables
 from dadp_bench.leaderboard.entry import Entry, load_entries
 from dadp_bench.leaderboard.formats import rank_text
+from dadp_bench.leaderboard.rules import SIMULATOR
 from dadp_bench.leaderboard.site import FOLDER
 from dadp_bench.leaderboard.statistics import Summary
 from dadp_bench.protocol.scoring import by_split, tally
@@ -17,6 +18,18 @@ from pages.template import render
 
 PAPER_AGENTS = "CORRO", "Prompt-DT", "Meta-DT", "DADP"
 PAPER_OOD_BODIES = 5
+HEADLINE = {
+    "rma": "simulator",
+    "dr": "simulator",
+    "dadp-plus": "`expert` data",
+    "dadp": "`expert` data",
+    "bc": "`expert` data",
+    "expert": "control, told the body",
+    "nearest": "control, told the body",
+    "fixed": "control",
+    "random": "control",
+}
+"""The README's agents, with their tracks."""
 
 
 def summary(entry: Entry, split: str) -> Summary:
@@ -43,22 +56,29 @@ def table(rows: list[list[str]], headers: list[str], labels: int = 1) -> str:
     return text_table(rows, headers, labels, "pipe")
 
 
+def label(entry: Entry) -> str:
+    return f"*{entry.agent}*" if entry.control else f"`{entry.agent}`"
+
+
+def offline() -> dict[str, Entry]:
+    """With the controls. The simulator's track has a page of its own."""
+    return {agent: one for agent, one in entries().items() if one.track.dataset != SIMULATOR}
+
+
 def headline() -> str:
     rows = []
     for agent, entry in entries().items():
-        ood, iid = summary(entry, "OOD"), summary(entry, "IID")
-        trained = entry.trained_on + ", told the body" * (
-            not entry.control and entry.track.information == "privileged"
-        )
-        name = f"*{agent}*" if entry.control else f"`{agent}`"
-        cells = (f"{value:z.0f}" for value in ood.tasks.values())
-        rows.append([name, trained, ood.mean.text(), *cells, f"{iid.mean.value:z.1f}"])
-    return table(rows, ["Agent", "Trained on", "`OOD` mean", *TASKS, "`IID` mean"], 2)
+        if agent in HEADLINE:
+            others = (f"{summary(entry, split).mean.value:z.1f}" for split in ("IID", "Extrap"))
+            seeds = "" if entry.control else str(entry.seeds)
+            ood = summary(entry, "OOD").mean.text()
+            rows.append([label(entry), HEADLINE[agent], seeds, ood, *others])
+    return table(rows, ["Agent", "Track", "Seeds", "`OOD`", "`IID`", "`Extrap`"], 2)
 
 
 def scores(view: str) -> str:
     """Every track in one table. Only the main track's ranks are shown."""
-    tables, rows = make_tables(list(entries().values()), [view]), {}
+    tables, rows = make_tables(list(offline().values()), [view]), {}
     for own in tables:
         for row in own.rows:
             assert row.summary is not None
@@ -78,7 +98,7 @@ def scores(view: str) -> str:
 
 def leads_over_fixed() -> str:
     rows = []
-    for agent, entry in entries().items():
+    for agent, entry in offline().items():
         if agent not in ("fixed", "random"):
             ours, fixed = (
                 [summary(one, split) for split in ("OOD", "IID")]
@@ -92,10 +112,10 @@ def leads_over_fixed() -> str:
     return table(rows, ["Agent", "`OOD` mean", *TASKS, "`IID` mean"])
 
 
-def runs(suite: str = "bodies") -> str:
+def runs(chosen: dict[str, Entry]) -> str:
     rows = [
         [f"`{agent}`", one.trained_on, one.details.compute, one.rerun_text("OOD")]
-        for agent, one in entries(suite).items()
+        for agent, one in chosen.items()
     ]
     return table(rows, ["Agent", "Trained on", "Compute per task and seed", "Re-run on `OOD`"], 4)
 
@@ -125,8 +145,8 @@ def page() -> str:
         "results",
         scores,
         leads_over_fixed,
-        runs,
         beside_the_papers,
+        runs=runs(offline()),
         ablations=ablations,
         switch=switch,
     )

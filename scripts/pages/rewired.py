@@ -1,19 +1,14 @@
 """docs/rewired.md, from the suite's entries and the files in `results/rewired/`."""
 
-from dadp_bench import get_task
 from dadp_bench.core.suite import REWIRED
 from dadp_bench.leaderboard.entry import Entry
 from pages import switch
 from pages.ablations import read_entry
-from pages.results import entries, runs, summary, table
+from pages.results import entries, label, runs, summary, table
 from pages.template import render
 
 SHORT_NAMES = [name.removesuffix("Rewired") for name in REWIRED.tasks]
 SPLITS = "IID", "OOD", "Switch"
-
-
-def label(entry: Entry) -> str:
-    return f"*{entry.agent}*" if entry.control else f"`{entry.agent}`"
 
 
 def variant(name: str) -> Entry:
@@ -63,19 +58,6 @@ def after_a_switch(names: list[str] | None = None) -> str:
     return switch.table(paths or {label(one): one.path for one in entries(REWIRED.name).values()})
 
 
-def recipes() -> str:
-    rows = []
-    for name in REWIRED.tasks:
-        recipe = get_task(name).card.datasets.recovery
-        assert recipe is not None
-        slips = recipe.mistakes
-        spans = ("{} to {}".format(*one) for one in (slips.opening, slips.length))
-        rows.append(
-            [name, *map(str, (recipe.episodes, recipe.noise, *spans, slips.rate, slips.share))]
-        )
-    keys = "episodes", "noise", "opening", "length", "rate", "share"
-    return table(rows, ["Task", *(f"`{key}`" for key in keys)])
-
-
 def page() -> str:
-    return render("rewired", by_task, leads, after_a_switch, recipes, runs)
+    tables = by_task, leads, after_a_switch
+    return render("rewired", *tables, runs=runs(entries(REWIRED.name)))

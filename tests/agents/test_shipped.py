@@ -15,7 +15,7 @@ MANIFESTS = [
     json.loads(path.read_bytes())
     for path in sorted((ROOT / "agents").glob("dadp_agents/*/weights/*/checkpoint.json"))
 ]
-SCORED_AGENTS = "dadp", "dadp-plus", "diffusion", "corro", "prompt-dt", "meta-dt", "bc", "oracle"
+REWIRED_AGENTS = "dadp", "dadp-plus", "diffusion", "corro", "prompt-dt", "meta-dt", "bc"
 
 
 @pytest.mark.parametrize("manifest", MANIFESTS, ids=lambda one: f"{one['agent']}-{one['task']}")
@@ -29,9 +29,9 @@ def test_a_shipped_checkpoint_is_seed_0_and_acts(manifest):
     assert agent.describe()["train_seed"] == 0
 
 
-@pytest.mark.parametrize("agent", SCORED_AGENTS)
+@pytest.mark.parametrize("agent", [*REWIRED_AGENTS, "oracle", "rma", "dr"])
 def test_the_leaderboards_seed_0_is_what_ships(agent):
-    suites = [BODIES] + [REWIRED] * (agent != "oracle")
+    suites = [BODIES] + [REWIRED] * (agent in REWIRED_AGENTS)
     paths = (ROOT / "leaderboard" / f"{entry_stem(agent, one.name)}.json" for one in suites)
     runs = [run for path in paths for run in json.loads(path.read_bytes())["runs"]]
     scored = {run["task"]: run["settings"]["sha256"] for run in runs if run["train_seed"] == 0}

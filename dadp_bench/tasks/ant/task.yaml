@@ -1,5 +1,10 @@
 # Frozen: a change to any value here needs a new -vN in the environment ids.
 horizon: 1000
+datasets:
+  recovery:
+    episodes: 25
+    noise: 0.1
+    mistakes: {opening: [1, 39], rate: 0.01, length: [1, 39]}
 # The training ranges. A group's parameters share one level.
 groups:
   - leg1_scale: [0.465, 1.612]

@@ -1,7 +1,13 @@
 # Frozen: a change to any value here needs a new -vN in the environment ids.
 horizon: 200
 episodes: {quick: 10, standard: 100, paper: 200}
-datasets: {expert: 1000, noisy: 1000}
+datasets:
+  expert: 1000
+  noisy: 1000
+  recovery:
+    episodes: 800
+    noise: 0.05
+    mistakes: {opening: [1, 39], rate: 0.01, length: [1, 39]}
 groups:
   - finger_scale: [0.125, 0.5]
 # From `dadp-bench experts ranges --task Door --episodes 20`.

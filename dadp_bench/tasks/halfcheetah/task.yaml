@@ -1,5 +1,10 @@
 # Frozen: a change to any value here needs a new -vN in the environment ids.
 horizon: 1000
+datasets:
+  recovery:
+    episodes: 40
+    noise: 0.1
+    mistakes: {opening: [1, 39], rate: 0.01, length: [1, 39]}
 # The training ranges. A group's parameters share one level.
 groups:
   - back_leg_mass: [2.991, 6.687]

@@ -1,6 +1,11 @@
 # Frozen: a change to any value here needs a new -vN in the environment ids.
 horizon: 1000
-datasets: {expert: 300}
+datasets:
+  expert: 300
+  recovery:
+    episodes: 50
+    noise: 0.1
+    mistakes: {opening: [1, 39], rate: 0.01, length: [1, 39]}
 # The training ranges. A group's parameters share one level.
 groups:
   - left_leg_mass: [2.991, 6.687]

@@ -1,0 +1,33 @@
+"""docs/simulator.md, from the entries that were trained in the simulator."""
+
+from dadp_bench import TASKS
+from pages.results import entries, runs, summary, table
+from pages.template import render
+
+AGENTS = "rma", "dr"
+SPLITS = "IID", "OOD", "Extrap"
+
+
+def scores() -> str:
+    rows = []
+    for split in SPLITS:
+        for agent in (*AGENTS, "fixed"):
+            own = summary(entries()[agent], split)
+            cells = (f"{value:z.0f}" for value in own.tasks.values())
+            name = f"`{agent}`" if agent in AGENTS else f"*{agent}*"
+            rows.append([f"`{split}`", name, own.mean.text(), *cells])
+    return table(rows, ["Split", "Agent", "Mean", *TASKS], 2)
+
+
+def leads() -> str:
+    columns = []
+    for split in SPLITS:
+        rma, dr = (summary(entries()[agent], split) for agent in AGENTS)
+        gaps = (rma.lead_over(dr, task) for task in (*TASKS, None))
+        columns.append([gap.text("+") + "\\*" * gap.excludes_zero for gap in gaps])
+    rows = [list(row) for row in zip((*TASKS, "Mean"), *columns, strict=True)]
+    return table(rows, ["Task", *(f"`{split}`" for split in SPLITS)])
+
+
+def page() -> str:
+    return render("simulator", scores, leads, runs=runs({one: entries()[one] for one in AGENTS}))
