@@ -21,10 +21,12 @@ SIDES = "left", "right"
 
 
 class Soap(torch.optim.Optimizer):
-    """Parameters that are not matrices, or are longer than `LONGEST_SIDE`, get plain AdamW."""
+    """The optimiser SOAP. Its rate starts at 0, so set each group's `lr` before a step.
+
+    Parameters that are not matrices, or have a side of over 512, get plain AdamW.
+    """
 
     def __init__(self, weights: ParamsT, weight_decay: float = 0) -> None:
-        """The rate starts at 0. Set each group's `lr` before a step."""
         super().__init__(weights, {"lr": 0.0, "weight_decay": weight_decay})
 
     @torch.no_grad()
@@ -33,7 +35,7 @@ class Soap(torch.optim.Optimizer):
             if weights := [weight for weight in group["params"] if weight.grad is not None]:
                 self._move(weights, group)
 
-    def _move(self, weights: list[Tensor], group: dict[str, Any]) -> None:
+    def _move(self, weights: list[Any], group: dict[str, Any]) -> None:
         states = [self.state[weight] or self._start(weight) for weight in weights]
         done = int(states[0]["step"])
         gradients = []
