@@ -1,6 +1,7 @@
 """docs/simulator.md, from the entries that were trained in the simulator."""
 
 from dadp_bench import TASKS
+from pages.ablations import read_entry
 from pages.results import entries, runs, summary, table
 from pages.template import render
 
@@ -29,5 +30,15 @@ def leads() -> str:
     return table(rows, ["Task", *(f"`{split}`" for split in SPLITS)])
 
 
+def second_seed() -> str:
+    rows = []
+    for agent in AGENTS:
+        seeds = entries()[agent], read_entry(f"results/simulator/{agent}")
+        found = ([one.scores["Walker2d", split].mean() for one in seeds] for split in SPLITS)
+        rows.append([f"`{agent}`", *("{:z.0f} / {:z.0f}".format(*pair) for pair in found)])
+    return table(rows, ["Agent", *(f"`{split}`" for split in SPLITS)])
+
+
 def page() -> str:
-    return render("simulator", scores, leads, runs=runs({one: entries()[one] for one in AGENTS}))
+    trained = runs({agent: entries()[agent] for agent in AGENTS})
+    return render("simulator", scores, leads, second_seed, runs=trained)
