@@ -32,7 +32,7 @@ RANDOM = Plan(id=OWN, task=get_task("Walker2d"), episodes=2, policy="random")
 
 def test_the_catalogue_has_the_documented_counts(cli, mini):
     counts = {name: plan.episodes for name, plan in catalog().items() if "/walker2d/" in name}
-    assert list(counts.values()) == [300, 100, 4]
+    assert list(counts.values()) == [300, 100, 4, 50]
     line = next(line for line in cli("datasets", "list")[1].splitlines() if MINI in line)
     assert line.split()[1:4] == ["yes", "100", "100,000"]
     size = (dataset_folder(MINI) / "data/main_data.hdf5").stat().st_size

@@ -69,8 +69,8 @@ def test_standing_still_masters_nothing(task):
     assert evaluate(still, task=task, splits="Val").scores[0].mean_return < 1050
 
 
-def test_the_catalogue_has_three_kinds_for_each_task():
-    assert sum(plan.task.name in dadp_bench.TASKS for plan in catalog().values()) == 18
+def test_the_catalogue_has_four_kinds_for_each_task():
+    assert sum(plan.task.name in dadp_bench.TASKS for plan in catalog().values()) == 24
     for task in EXPERT_TARGETS:
         counts = [
             catalog()[dataset_id(task, kind)].episodes for kind in ("expert", "noisy", "mini")

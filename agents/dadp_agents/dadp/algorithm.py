@@ -137,9 +137,9 @@ class Dadp(Model):
         weights = torch.ones(config.horizon * sum(self.sizes) - self.sizes[0])
         weights[:action_size] = config.policy.action_weight
         self.register_buffer("loss_weights", weights / weights.mean(), persistent=False)
-        # The memory: the step count, the history, z, and the totals of the two pools.
+        # The memory: the step count, the history, the totals of the two pools, and z.
         row, totals = sum(self.sizes), (self.encoder.sum_size, self.denoiser.sum_size)
-        self._parts = 1, config.history * row, row, *totals
+        self._parts = 1, config.history * row, *totals, row
         self.state_size, self.noise_size = sum(self._parts), len(weights)
         levels(config.policy.steps)  # Now, since an export cannot compute plain numbers.
 
@@ -180,7 +180,7 @@ class Dadp(Model):
 
         `context_of` may put another context (B, H, S + A) in its place.
         """
-        steps, past, mean, encoded, pooled = memory.split(self._parts, dim=1)
+        steps, past, encoded, pooled, mean = memory.split(self._parts, dim=1)
         rows = recall(past, states, steps == 0, self.sizes[1])  # (B, H + 1, S + A)
         if context_of:
             z = self.encoder(context_of(rows[:, :-1]))
@@ -189,7 +189,7 @@ class Dadp(Model):
         z = averaged(mean, z, steps, self.config.policy.memory)
         prepared, pooled = self.denoiser.follow(rows, z, pooled, steps)
         action = self._path(prepared, z, noise)[-1][:, : self.sizes[1]].clamp(-1, 1)
-        return action, torch.cat((steps + 1, memorise(rows, action), z, encoded, pooled), dim=1)
+        return action, torch.cat((steps + 1, memorise(rows, action), encoded, pooled, z), dim=1)
 
     def denoise(self, rows: Tensor, z: Tensor, noise: Tensor) -> list[Tensor]:
         """x (B, U) at the prior, and after each step of the sampler."""
