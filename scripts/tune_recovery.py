@@ -1,4 +1,4 @@
-"""Try a recipe for `recovery` data: build it, train an agent briefly, and score IID and Val."""
+"""Try a recipe for `recovery` data: build it, train DADP briefly, and score IID and Val."""
 
 import argparse
 from pathlib import Path
@@ -14,10 +14,8 @@ RECIPES = {
     "often": Mistakes(opening=(1, 10), rate=0.2, length=(1, 6)),
     "always": Mistakes(opening=(1, 4), rate=1, length=(1, 4)),
 }
-SHORT_RUNS = {
-    "dadp": {"encoder.training.updates": 1000, "policy.training.updates": 3500},
-    "dadp-plus": {"dynamics.training.updates": 3000, "policy.training.updates": 4000},
-}
+AGENT = "dadp"
+SHORT_RUN = {"encoder.training.updates": 1000, "policy.training.updates": 3500}
 STEPS = 300_000
 """In a trial's data, if no episode ends early."""
 
@@ -27,7 +25,6 @@ def main() -> None:
     parser.add_argument("task")
     parser.add_argument("recipe", choices=RECIPES)
     parser.add_argument("--noise", type=float, default=0.1)
-    parser.add_argument("--agent", choices=SHORT_RUNS, default="dadp")
     parser.add_argument("--out", type=Path, default=Path("runs/recipes"))
     given = parser.parse_args()
     task = dadp_bench.get_task(given.task)
@@ -39,14 +36,14 @@ def main() -> None:
         mistakes=RECIPES[given.recipe],
     )
     build_dataset(plan)
-    out, settings = given.out / plan.id / given.agent, SHORT_RUNS[given.agent]
-    dadp_bench.train(given.agent, task.name, out, dataset=plan.id, settings=settings)
-    agent = dadp_bench.make_agent(given.agent, task.name, out)
+    out = given.out / plan.id / AGENT
+    dadp_bench.train(AGENT, task.name, out, dataset=plan.id, settings=SHORT_RUN)
+    agent = dadp_bench.make_agent(AGENT, task.name, out)
     scores = (
         dadp_bench.evaluate(agent, task.name, split, protocol).scores[0]
         for split, protocol in (("IID", "quick"), ("Val", "standard"))
     )
-    print(plan.id, given.agent, *(f"{one.split} {one.normalized:.1f}" for one in scores))
+    print(plan.id, AGENT, *(f"{one.split} {one.normalized:.1f}" for one in scores))
 
 
 if __name__ == "__main__":

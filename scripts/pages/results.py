@@ -10,7 +10,7 @@ from dadp_bench.leaderboard.entry import Entry, load_entries
 from dadp_bench.leaderboard.formats import rank_text
 from dadp_bench.leaderboard.rules import SIMULATOR
 from dadp_bench.leaderboard.site import FOLDER
-from dadp_bench.leaderboard.statistics import Summary
+from dadp_bench.leaderboard.statistics import Estimate, Summary
 from dadp_bench.protocol.scoring import by_split, tally
 from dadp_bench.text import spread, text_table
 from pages import ablations, switch
@@ -18,18 +18,8 @@ from pages.template import render
 
 PAPER_AGENTS = "CORRO", "Prompt-DT", "Meta-DT", "DADP"
 PAPER_OOD_BODIES = 5
-HEADLINE = {
-    "rma": "simulator",
-    "dr": "simulator",
-    "dadp-plus": "`expert` data",
-    "dadp": "`expert` data",
-    "bc": "`expert` data",
-    "expert": "control, told the body",
-    "nearest": "control, told the body",
-    "fixed": "control",
-    "random": "control",
-}
-"""The README's agents, with their tracks."""
+HEADLINE = "rma", "dr", "dadp-plus", "dadp", "bc"
+"""The README shows these agents, and the controls."""
 
 
 def summary(entry: Entry, split: str) -> Summary:
@@ -60,6 +50,16 @@ def label(entry: Entry) -> str:
     return f"*{entry.agent}*" if entry.control else f"`{entry.agent}`"
 
 
+def track(entry: Entry) -> str:
+    if entry.control:
+        return entry.trained_on
+    return SIMULATOR if entry.track.dataset == SIMULATOR else f"`{entry.track.dataset}` data"
+
+
+def starred(gap: Estimate) -> str:
+    return gap.text("+") + "\\*" * gap.excludes_zero
+
+
 def offline() -> dict[str, Entry]:
     """With the controls. The simulator's track has a page of its own."""
     return {agent: one for agent, one in entries().items() if one.track.dataset != SIMULATOR}
@@ -68,11 +68,11 @@ def offline() -> dict[str, Entry]:
 def headline() -> str:
     rows = []
     for agent, entry in entries().items():
-        if agent in HEADLINE:
+        if entry.control or agent in HEADLINE:
             others = (f"{summary(entry, split).mean.value:z.1f}" for split in ("IID", "Extrap"))
             seeds = "" if entry.control else str(entry.seeds)
             ood = summary(entry, "OOD").mean.text()
-            rows.append([label(entry), HEADLINE[agent], seeds, ood, *others])
+            rows.append([label(entry), track(entry), seeds, ood, *others])
     return table(rows, ["Agent", "Track", "Seeds", "`OOD`", "`IID`", "`Extrap`"], 2)
 
 
@@ -107,7 +107,7 @@ def leads_over_fixed() -> str:
             ood, iid = map(Summary.lead_over, ours, fixed)
             tasks = (ours[0].lead_over(fixed[0], task) for task in TASKS)
             cells = [f"{gap.value:+z.0f}" + "\\*" * gap.excludes_zero for gap in tasks]
-            means = [gap.text("+") + "\\*" * gap.excludes_zero for gap in (ood, iid)]
+            means = [starred(gap) for gap in (ood, iid)]
             rows.append([f"`{agent}`", means[0], *cells, means[1]])
     return table(rows, ["Agent", "`OOD` mean", *TASKS, "`IID` mean"])
 

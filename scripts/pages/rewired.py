@@ -4,7 +4,7 @@ from dadp_bench.core.suite import REWIRED
 from dadp_bench.leaderboard.entry import Entry
 from pages import switch
 from pages.ablations import read_entry
-from pages.results import entries, label, runs, summary, table
+from pages.results import entries, label, runs, starred, summary, table
 from pages.template import render
 
 SHORT_NAMES = [name.removesuffix("Rewired") for name in REWIRED.tasks]
@@ -47,9 +47,7 @@ def leads(pairs: list[tuple[str, str]]) -> str:
         gaps = (
             summary(variant(one), own).lead_over(summary(variant(other), own)) for own in SPLITS
         )
-        rows.append(
-            [f"`{one}` - `{other}`", *(gap.text("+") + "\\*" * gap.excludes_zero for gap in gaps)]
-        )
+        rows.append([f"`{one}` - `{other}`", *map(starred, gaps)])
     return table(rows, ["Difference", *(f"`{split}`" for split in SPLITS)])
 
 

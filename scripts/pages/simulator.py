@@ -2,7 +2,7 @@
 
 from dadp_bench import TASKS
 from pages.ablations import read_entry
-from pages.results import entries, runs, summary, table
+from pages.results import entries, label, runs, starred, summary, table
 from pages.template import render
 
 AGENTS = "rma", "dr"
@@ -15,8 +15,7 @@ def scores() -> str:
         for agent in (*AGENTS, "fixed"):
             own = summary(entries()[agent], split)
             cells = (f"{value:z.0f}" for value in own.tasks.values())
-            name = f"`{agent}`" if agent in AGENTS else f"*{agent}*"
-            rows.append([f"`{split}`", name, own.mean.text(), *cells])
+            rows.append([f"`{split}`", label(entries()[agent]), own.mean.text(), *cells])
     return table(rows, ["Split", "Agent", "Mean", *TASKS], 2)
 
 
@@ -25,7 +24,7 @@ def leads() -> str:
     for split in SPLITS:
         rma, dr = (summary(entries()[agent], split) for agent in AGENTS)
         gaps = (rma.lead_over(dr, task) for task in (*TASKS, None))
-        columns.append([gap.text("+") + "\\*" * gap.excludes_zero for gap in gaps])
+        columns.append([starred(gap) for gap in gaps])
     rows = [list(row) for row in zip((*TASKS, "Mean"), *columns, strict=True)]
     return table(rows, ["Task", *(f"`{split}`" for split in SPLITS)])
 
