@@ -43,6 +43,11 @@ def is_ours(name: str) -> bool:
     return {point.dist and point.dist.name for point in points} == {"dadp-bench"}
 
 
+def shipped_name(agent: str, dataset: str | None) -> str:
+    """The name that selects our weights of `agent` that were trained on this kind of data."""
+    return named if is_ours(named := f"{agent}-{dataset}") else agent
+
+
 def find_trainer(typed: str) -> Any:
     return _load(TRAINERS, choose("trainable agent", typed, registered(TRAINERS)))
 

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 import torch
 
-from dadp_bench.checkpoints import Manifest, load_checkpoint, save_checkpoint
+from dadp_bench.checkpoints import Manifest, load_checkpoint, read_manifest, save_checkpoint
 from dadp_bench.errors import InputError, UnsupportedTaskError
 from dadp_bench.kit.device import checked_device
 from dadp_bench.kit.model import Model
@@ -47,16 +47,24 @@ class Stored(Generic[ConfigT, ModelT]):
         weights = {name: value.cpu().numpy() for name, value in model.state_dict().items()}
         save_checkpoint(out, manifest, weights, float16=True)
 
+    def shipped(self, task: TaskInfo, kind: str | None = None) -> Path:
+        """The shipped checkpoint: by default that of the task's main kind of data."""
+        own = self.folder / "weights" / task.name.lower()
+        if kind and not (own.exists() and f"/{kind}-" in read_manifest(own).dataset):
+            own = own.with_name(f"{own.name}-{kind}")
+        if not own.exists():
+            raise UnsupportedTaskError(
+                f"No {self.name} checkpoint {f'of {kind} data ' if kind else ''}is shipped for "
+                f"{task.name}. Make one with `dadp-bench train`, and score it with "
+                f"--agent {self.name} --checkpoint."
+            )
+        return own
+
     def load(
         self, task: TaskInfo, checkpoint: Path | None, device: str
     ) -> tuple[ModelT, dict[str, Any]]:
         """The model in `checkpoint`, or else the shipped one, and its settings."""
-        folder = checkpoint or self.folder / "weights" / task.name.lower()
-        if checkpoint is None and not folder.exists():
-            raise UnsupportedTaskError(
-                f"No {self.name} checkpoint is shipped for {task.name}. Make one with "
-                "`dadp-bench train`, and give it with --checkpoint."
-            )
+        folder = checkpoint or self.shipped(task)
         manifest, weights = load_checkpoint(folder, self.name, task.name)
         task = task.with_shifts(manifest.shifts)
         config = parse_settings(self.config, manifest.config, f"the checkpoint {folder}")

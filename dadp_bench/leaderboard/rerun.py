@@ -20,8 +20,8 @@ from dadp_bench.leaderboard.claims import Scores, judge
 from dadp_bench.leaderboard.folder import entry_paths, find_entry, read_verified
 from dadp_bench.leaderboard.policies import checked_agent, fetch
 from dadp_bench.leaderboard.reruns import Rerun, RerunScore, claims_checksum, read_rerun
-from dadp_bench.leaderboard.rules import is_control
-from dadp_bench.plugins import is_ours, make_agent
+from dadp_bench.leaderboard.rules import is_control, recorded
+from dadp_bench.plugins import is_ours, make_agent, shipped_name
 from dadp_bench.portable.audit import audited, fingerprint, same_policy
 from dadp_bench.portable.file import policy_name, release
 from dadp_bench.protocol.agent import Agent, information_of
@@ -137,7 +137,7 @@ def _agents(result: Result, path: Path, scratch: Path) -> Iterator[tuple[tuple[s
 def _shipped_agent(result: Result, run: Run, path: Path) -> Agent:
     if not is_ours(result.agent):
         raise VerificationError(f"{path}: its agent does not ship with dadp-bench.")
-    agent = make_agent(result.agent, run.task)
+    agent = make_agent(shipped_name(result.agent, recorded(result, "dataset")), run.task)
     if information_of(agent) != result.information:
         raise VerificationError(
             f"{path}: {result.agent} is {information_of(agent)}, not {result.information}."
