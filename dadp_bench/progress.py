@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 def progress_bar(total: int, label: str, unit: str, *, done: int = 0, show: bool = True) -> Any:
     """A bar that redraws rarely when standard error is a log file rather than a terminal."""
-    interval = 0.2 if sys.stderr.isatty() else 15.0
+    terminal = sys.stderr.isatty()
     return tqdm(
         total=total,
         initial=done,
@@ -16,7 +16,8 @@ def progress_bar(total: int, label: str, unit: str, *, done: int = 0, show: bool
         unit=unit,
         unit_scale=total >= 10_000,
         disable=not show,
-        mininterval=interval,
+        mininterval=0.2 if terminal else 15.0,
+        position=None if terminal else 0,  # Bars side by side would move a log's cursor.
         maxinterval=60,
         dynamic_ncols=True,
     )

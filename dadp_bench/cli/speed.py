@@ -12,14 +12,19 @@ def speed(
     only: list[str] | None = None,
     rounds: Positive = 3,
     threads: Threads = None,
+    preset: str = "compact",
+    device: str = "cpu",
 ) -> None:
     """Measure speed beside the peers and the physics limit.
 
     Args:
-        only: Any of peers, limit, single, growth, acting, eval, training and startup.
+        only: Any of peers, limit, single, growth, acting, eval, exported, training and startup.
         rounds: Of each measure.
+        preset: Of DADP, for `training`.
+        device: For `training`.
     """
     from dadp_bench.speed.report import speed_report
 
-    for table in speed_report(select(task, suite)[1], only, usable_cores(threads), rounds):
+    tasks = select(task, suite)[1]
+    for table in speed_report(tasks, only, usable_cores(threads), rounds, preset, device):
         print(table, flush=True)

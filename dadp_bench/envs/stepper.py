@@ -162,8 +162,10 @@ def _checked(actions: Any, shape: tuple[int, ...]) -> np.ndarray:
     if array.shape != shape:
         raise InputError(f"Actions must have shape {shape}, not {array.shape}.")
     if array.ndim == 1:  # For one action, Python's own arithmetic is faster than NumPy's.
-        values = array.tolist()
-        if min(values) >= -1 and max(values) <= 1 and math.isfinite(sum(values)):
+        for value in array.tolist():
+            if not -1.0 <= value <= 1.0:
+                break
+        else:
             return array
     if not math.isfinite(np.add.reduce(array, axis=None)):
         raise InputError("Actions must be finite, but one is NaN or infinite.")

@@ -140,9 +140,13 @@ class PolicyFile:
         return InputError(f"{self.path} cannot be used as a policy: {cause.rstrip('.')}. {REMEDY}")
 
 
-def release(agent: object) -> None:
+def is_file_agent(agent: object) -> bool:
+    return isinstance(agent, PolicyAgent) and isinstance(agent.policy.step, PolicyFile)
+
+
+def release(agent: Any) -> None:
     """End the process of an agent that is a policy file. It starts again if it acts again."""
-    if isinstance(agent, PolicyAgent) and isinstance(agent.policy.step, PolicyFile):
+    if is_file_agent(agent):
         agent.policy.step.close()
 
 

@@ -1,6 +1,8 @@
 """The one protocol by which every agent is scored."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import CancelledError
+from threading import Event
 from typing import Any
 
 import mujoco
@@ -62,8 +64,12 @@ def evaluate_task(
     slots: int = DEFAULT_SLOTS,
     threads: int | None = None,
     progress: bool = True,
+    stop: Event | None = None,
 ) -> Result:
-    """One agent on one task. The arguments are those of `dadp_bench.evaluate`."""
+    """One agent on one task. The arguments are those of `dadp_bench.evaluate`.
+
+    Another thread may cancel it by setting `stop`.
+    """
     agent = as_agent(agent)
     chosen_suite, (own,) = select([task.name if isinstance(task, TaskInfo) else task], suite)
     protocol = choose("protocol", protocol, PROTOCOLS)
@@ -82,13 +88,19 @@ def evaluate_task(
     starts += starts_for(bodies, own.quota(protocol), stream)
     played: dict[Domain, dict[int, Trace]] = {domain: {} for domain in bodies}
     with progress_bar(len(starts) * own.horizon, own.name, "step", show=progress) as bar:
+
+        def advance(steps: int) -> None:
+            if stop and stop.is_set():
+                raise CancelledError
+            bar.update(steps)
+
         for episode in run_episodes(
             agent,
             starts,
             seed=agent_seed(own.name, seed, train_seed),
             slots=slots,
             threads=threads,
-            on_steps=bar.update,
+            on_steps=advance,
             keep_faults=True,
         ):
             if episode.start.stream == stream:

@@ -2,16 +2,19 @@
 
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
+from threading import Event
 from typing import Any, NamedTuple
 
 from dadp_bench.core.bodies import CustomDomains, tasks_with_parameters
 from dadp_bench.core.registry import get_task, select
 from dadp_bench.core.suite import Suite
+from dadp_bench.cores import usable_cores
 from dadp_bench.errors import BenchError, InputError, choose
 from dadp_bench.files import check_replaceable
-from dadp_bench.portable.file import release
+from dadp_bench.plugins import is_ours
+from dadp_bench.portable.file import is_file_agent, release
 from dadp_bench.protocol.agent import Agent, information_of
 from dadp_bench.protocol.episodes import DEFAULT_SLOTS
 from dadp_bench.protocol.evaluation import (
@@ -24,7 +27,11 @@ from dadp_bench.protocol.merge import merge_results, part_of
 from dadp_bench.protocol.records import Run
 from dadp_bench.protocol.result import Result, load_result
 from dadp_bench.protocol.scoring import PROTOCOLS
+from dadp_bench.runs.lanes import side_by_side
 from dadp_bench.runs.players import players
+
+MAX_LANES = 4
+"""Runs at once. Each holds its episodes in memory, and all wait for one lock of Python's."""
 
 
 class UnfinishedError(BenchError):
@@ -84,12 +91,9 @@ def score(
         bodies = [domain.to_dict() for domain in custom]
         jobs.append(_Job(own, run, {domain.split for domain in scored + custom}, bodies))
 
-    done = _earlier_runs(path, jobs, (name, protocol, seed), chosen)
-    failures: list[tuple[str, BenchError]] = []
-    unsaved = None
-    for job in (job for job in jobs if job.label not in done):
+    def play(job: _Job, stop: Event) -> Result:
         try:
-            done[job.label] = evaluate_task(
+            return evaluate_task(
                 job.agent,
                 job.run.task,
                 splits,
@@ -101,17 +105,30 @@ def score(
                 train_seed=job.run.train_seed,
                 slots=slots,
                 threads=threads,
+                stop=stop,
             )
-        except BenchError as error:
-            failures.append((job.label, error))
-            continue
-        except Exception:  # The agent's own error keeps its traceback.
-            if done:
-                print(_joined(done, jobs), file=sys.stderr)
-            raise
         finally:
             release(job.agent)
-        unsaved = _try_saving(_joined(done, jobs), path)
+
+    done = _earlier_runs(path, jobs, (name, protocol, seed), chosen)
+    failures: list[tuple[str, BenchError]] = []
+    unsaved = None
+    # A stranger's agents may share a model or a generator, so they take turns.
+    apart = is_ours(name) or all(is_file_agent(job.agent) for job in jobs)
+    lanes = min(usable_cores(threads), MAX_LANES) if apart else 1
+    left = [job for job in jobs if job.label not in done]
+    with closing(side_by_side(play, left, lanes)) as finished:
+        for job, outcome in finished:
+            try:
+                done[job.label] = outcome()
+            except BenchError as error:
+                failures.append((job.label, error))
+                continue
+            except Exception:  # The agent's own error keeps its traceback.
+                if done:
+                    print(_joined(done, jobs), file=sys.stderr)
+                raise
+            unsaved = _try_saving(_joined(done, jobs), path)
     if not done:
         raise failures[0][1]
     result = _joined(done, jobs)

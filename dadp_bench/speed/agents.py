@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -12,16 +13,23 @@ import numpy as np
 from dadp_bench.core.registry import suite_of
 from dadp_bench.core.task import Task
 from dadp_bench.datasets.catalog import dataset_id
-from dadp_bench.errors import BenchError
+from dadp_bench.envs.mujoco.task import MujocoTask
+from dadp_bench.errors import BenchError, UnsupportedTaskError
+from dadp_bench.kit.loop import BLOCK
 from dadp_bench.plugins import make_agent
+from dadp_bench.portable.file import release
 from dadp_bench.protocol.agent import Agent, task_info
 from dadp_bench.protocol.episodes import run_episodes
-from dadp_bench.protocol.evaluation import agent_seed
+from dadp_bench.protocol.result import load_result
 from dadp_bench.protocol.starts import scoring_stream, starts_for
-from dadp_bench.speed.simulation import SLOTS, STEPS, bare_physics
+from dadp_bench.runs.export import export
+from dadp_bench.speed.limit import bare_physics
+from dadp_bench.speed.simulation import SLOTS
 from dadp_bench.speed.timing import Comparison, interleave, per_second
 
 COMPACT_CALLS = 100
+PIECE = 20
+"""Steps. Episodes are cut into such pieces for one rollout, which leaves out few of their falls."""
 
 
 def _python(*arguments: str) -> None:
@@ -32,12 +40,26 @@ def _python(*arguments: str) -> None:
         raise BenchError(f"python {' '.join(arguments)} failed:\n{finished.stderr[-500:]}")
 
 
-def _train(task: Task, preset: str, updates: int, out: Path, *settings: str) -> None:
+def _train(
+    task: Task, preset: str, updates: int, out: Path, *settings: str, device: str = "cpu"
+) -> None:
     """Briefly, on the mini dataset: speed does not depend on what the weights have learned."""
     settings += ("encoder.training.updates=1", f"policy.training.updates={updates}")
     flags = f"--task {task.name} --preset {preset} --dataset {dataset_id(task, 'mini')} --threads 1"
     command = "-m", "dadp_bench", "train", "--agent", "dadp", *flags.split()
-    _python(*command, "--out", str(out), "--set", *settings)
+    _python(*command, "--device", device, "--out", str(out), "--set", *settings)
+
+
+def _act(agent: Agent, observations: np.ndarray, calls: int) -> None:
+    agent.reset(slots := len(observations), 0)
+    for call in range(calls):
+        agent.act(observations, np.zeros(slots), np.full(slots, call == 0))
+
+
+def ships_dadp(task: Task) -> bool:
+    with suppress(UnsupportedTaskError):
+        return bool(make_agent("dadp", task))
+    return False
 
 
 def acting(task: Task, threads: int, rounds: int) -> Iterator[Comparison]:
@@ -48,45 +70,59 @@ def acting(task: Task, threads: int, rounds: int) -> Iterator[Comparison]:
         paper = make_agent("dadp", task, folder)
     observations = np.zeros((SLOTS, *task_info(task).observation_space.shape), np.float32)
 
-    def act(agent: Agent, calls: int) -> None:
-        agent.reset(SLOTS, 0)
-        for call in range(calls):
-            agent.act(observations, np.zeros(SLOTS), np.full(SLOTS, call == 0))
-
-    contenders = [partial(act, make_agent("dadp", task), COMPACT_CALLS), partial(act, paper, 1)]
+    calls = (make_agent("dadp", task), COMPACT_CALLS), (paper, 1)
+    contenders = [partial(_act, agent, observations, count) for agent, count in calls]
     ours, theirs = interleave(contenders, rounds)
     rates = per_second(SLOTS * COMPACT_CALLS, ours), per_second(SLOTS, theirs)
     yield Comparison("DADP compact actions/s", rates[0], "the paper preset", rates[1], at_least=50)
 
 
+def exported(task: Task, threads: int, rounds: int) -> Iterator[Comparison]:
+    """Of a policy file, so with the trip to its process and back."""
+    observation = np.zeros((1, task.observation_size), np.float32)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "dadp.onnx")
+        export("dadp", task.name, path)
+        agent = make_agent(str(path), task)
+        _act(agent, observation, 1)  # Its process starts.
+        (seconds,) = interleave([partial(_act, agent, observation, 1000)], rounds)
+        release(agent)
+    yield Comparison("ms an exported action", seconds, "one millisecond", [1.0] * rounds, at_most=1)
+
+
 def whole_evaluation(task: Task, threads: int, rounds: int) -> Iterator[Comparison]:
-    """The command in a new process, imports included, beside its own episodes in bare MuJoCo."""
+    """The commands in new processes, beside as many steps of DADP's own in bare MuJoCo."""
+    if not isinstance(task, MujocoTask):
+        return
     domains = [domain for domain in task.scored if domain.split in suite_of(task).ranked_splits]
     starts = starts_for(domains, task.quota("quick"), scoring_stream(0))
-    agent = make_agent("dadp", task)
-    episodes = list(run_episodes(agent, starts, seed=agent_seed(task.name, 0, 0), threads=threads))
-    pieces = [(one, at) for one in episodes for at in range(0, len(one.actions) - STEPS + 1, STEPS)]
-    # The pieces leave out each episode's last few steps.
-    scale = sum(len(episode.actions) for episode in episodes) / (len(pieces) * STEPS)
-    command = f"-m dadp_bench eval --agent dadp --task {task.name} --threads {threads}".split()
-    whole, bare = interleave(
-        [partial(_python, *command), bare_physics(pieces, STEPS, threads)], rounds
-    )
-    physics = [seconds * scale for seconds in bare]
-    yield Comparison(
-        "seconds for eval --agent dadp", whole, "its physics alone", physics, at_most=2
-    )
-
-
-def training(task: Task, threads: int, rounds: int) -> Iterator[Comparison]:
+    episodes = run_episodes(make_agent("dadp", task), starts, threads=threads)
+    pieces = [(one, at) for one in episodes for at in range(0, len(one.actions) - PIECE + 1, PIECE)]
     with tempfile.TemporaryDirectory() as folder:
-        _train(task, "compact", 100 * max(rounds, 5), Path(folder))
+        files = {agent: Path(folder, f"{agent}.json") for agent in ("dadp", "expert")}
+        command = f"-m dadp_bench eval --task {task.name} --protocol standard --threads {threads}"
+        commands = [
+            partial(_python, *command.split(), "--agent", agent, "--out", str(path))
+            for agent, path in files.items()
+        ]
+        ours, expert, bare = interleave([*commands, bare_physics(pieces, PIECE, threads)], rounds)
+        steps = sum(sum(row.lengths) for row in load_result(files["dadp"]).episodes)
+    physics = [seconds * steps / (len(pieces) * PIECE) for seconds in bare]
+    measure = "seconds for a standard eval of dadp"
+    yield Comparison(measure, ours, "its physics alone", physics, at_most=1.5)
+    yield Comparison(measure, ours, "that of expert", expert, at_most=1.3)
+
+
+def training(
+    task: Task, threads: int, rounds: int, preset: str, device: str
+) -> Iterator[Comparison]:
+    """On one thread. A round is a line of the policy's curve, after one to warm up."""
+    with tempfile.TemporaryDirectory() as folder:
+        _train(task, preset, BLOCK * (rounds + 1), Path(folder), device=device)
         curve = np.genfromtxt(Path(folder) / "policy.csv", delimiter=",", names=True)
-    fetching, whole = (
-        (1000 * np.diff(curve[column]) / np.diff(curve["update"])).tolist()
-        for column in ("fetch_seconds", "seconds")
-    )
-    yield Comparison("ms fetching a batch", fetching, "the whole update", whole, at_most=0.15)
+    fetching, whole = (np.diff(curve[column]).tolist() for column in ("fetch_seconds", "seconds"))
+    yield Comparison(f"updates/s of {preset} on {device}", per_second(BLOCK, whole))
+    yield Comparison("seconds fetching batches", fetching, "the whole updates", whole, at_most=0.15)
 
 
 def start_up(rounds: int) -> Iterator[Comparison]:

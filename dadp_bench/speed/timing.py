@@ -10,12 +10,15 @@ from dadp_bench.text import text_table
 
 @dataclass(frozen=True)
 class Comparison:
-    """Paired samples of a measure and of what it stands beside, with a bound on their ratio."""
+    """Paired samples of a measure and of what it stands beside, with a bound on their ratio.
+
+    A measure may also stand alone.
+    """
 
     measure: str
     ours: Sequence[float]
-    beside: str
-    theirs: Sequence[float]
+    beside: str = ""
+    theirs: Sequence[float] = ()
     at_least: float | None = None
     at_most: float | None = None
 
@@ -58,6 +61,8 @@ def comparison_table(comparisons: Sequence[Comparison]) -> str:
             f">= {one.at_least:g}" if one.at_least else f"<= {one.at_most:g}",
             "yes" if one.met else "NO",
         ]
+        if one.theirs
+        else [one.measure, "", _figure(median(one.ours)), *[""] * 4]
         for one in comparisons
     ]
     headers = ["measure", "beside", "ours", "theirs", "ratio [min, max]", "target", "met"]

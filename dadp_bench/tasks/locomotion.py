@@ -36,7 +36,8 @@ class Locomotion(MujocoTask):
         return spec
 
     def alive(self, sim: Sim) -> Any:
-        return np.ones(sim.qpos.shape[:-1], bool)
+        """By default always. For one body, a comparison says so faster than `np.ones`."""
+        return sim.qpos.T[0] != np.inf
 
     def start(self, model: mujoco.MjModel, rng: np.random.Generator) -> np.ndarray:
         state = rng.uniform(-self.reset_noise, self.reset_noise, model.nq + model.nv)
@@ -70,7 +71,8 @@ class Locomotion(MujocoTask):
     ) -> tuple[Any, Any]:
         pay, alive = self.pay(sim, before, body), self.alive(sim)
         effort = np.add.reduce(action * action, axis=-1)
-        return pay + alive * self.alive_bonus - self.control_cost * effort, ~alive
+        bonus = np.float64(self.alive_bonus) * alive  # Python's float would take the slow path.
+        return pay + bonus - self.control_cost * effort, ~alive
 
 
 def pair_with_floor(spec: mujoco.MjSpec, friction: Mapping[str, float]) -> None:

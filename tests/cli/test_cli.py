@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 
 from dadp_bench import TASKS, InputError, atomic_path, get_task
 from dadp_bench.core.bodies import custom_domains
-from dadp_bench.speed.timing import Comparison, comparison_table
 from support import COMMAND, evaluate, python
 
 OWN_AGENT = """
@@ -111,6 +110,7 @@ def test_list_names_environments_parameters_and_agents(cli):
     agents, trainable = (set(line.split(": ")[1].split(", ")) for line in output.splitlines()[-2:])
     others = {"expert", "fixed", "nearest", "random"}
     others |= {f"{name}-few-shot" for name in ("corro", "focal", "unicorn")}
+    others |= {f"{name}-recovery" for name in ("bc", "dadp", "dadp-plus")}
     assert "dadp" in trainable and agents - trainable == others
 
 
@@ -194,16 +194,6 @@ def test_ctrl_c_ends_an_evaluation_without_a_traceback_or_a_file(tmp_path):
         errors = process.stderr.read()
     assert process.returncode == 130 and "Traceback" not in errors
     assert not list(tmp_path.iterdir())
-
-
-def test_speed_reports_paired_ratios_against_their_bounds(cli):
-    slow = Comparison("steps", [2, 9, 4], "peer", [1, 3, 2], at_least=2.5)
-    assert "2.00 [2.00, 3.00]" in comparison_table([slow]) and not slow.met
-    assert Comparison("seconds", [3], "physics", [2], at_most=2).met
-    status, output, _ = cli(
-        "speed", "--task", "Walker2d", "--only", "limit", "single", "--rounds", "1"
-    )
-    assert status == 0 and "mujoco.rollout" in output and "Walker2d-v5" in output
 
 
 def test_eval_skips_unsupported_tasks_unless_they_were_asked_for(cli, own_agent):

@@ -11,6 +11,7 @@ from dadp_bench.core.parameter import Parameter
 from dadp_bench.core.simulator import Body
 from dadp_bench.envs.mujoco.task import Sim
 from dadp_bench.tasks.ant import Ant
+from dadp_bench.tasks.locomotion import Locomotion
 
 
 class AntDir(Ant):
@@ -32,7 +33,7 @@ class AntDir(Ant):
         return x * np.cos(body["heading"]) + y * np.sin(body["heading"])
 
     def alive(self, sim: Sim) -> Any:
-        return np.ones(sim.qpos.shape[:-1], bool)
+        return Locomotion.alive(self, sim)
 
     def expert_trainer(self) -> Any:
         from dadp_bench.tasks.ant_dir.training import LevelTrainer

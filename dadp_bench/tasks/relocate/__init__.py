@@ -55,13 +55,12 @@ class Relocate(Adroit):
     ) -> tuple[Any, Any]:
         palm, ball, target = self._points(sim)
         distance = length(ball - target)
-        carrying = (ball.T[2] > LIFTED) * (1 - 0.5 * length(palm - target) - 0.5 * distance)
+        carrying = (1 - 0.5 * length(palm - target) - 0.5 * distance) * (ball.T[2] > LIFTED)
         bonus = 10 * (distance < NEAR) + 20 * (distance < VERY_NEAR)
-        return carrying + bonus - 0.1 * length(palm - ball), np.zeros_like(distance, bool)
+        return carrying + bonus - 0.1 * length(palm - ball), distance < 0  # It never ends.
 
     def at_goal(self, sim: Sim) -> Any:
-        _, ball, target = self._points(sim)
-        return length(ball - target) < NEAR
+        return length(self.site(sim, "ball") - self.site(sim, "target")) < NEAR
 
     def fault(self, domain: Domain, states: np.ndarray, leeway: float = 1) -> str:
         speed = length(states[:, self.layout.nq + HAND_JOINTS :][:, :3]).max()
