@@ -63,8 +63,11 @@ compact:
     HalfCheetahRewired: &rewired {encoder: {training: {updates: 4000}}, policy: {training: {updates: 4400}}}
     Walker2dRewired: *rewired
     AntRewired: *rewired
+    # Every agent gets one to one and a half minutes of one core on these.
+    HopperParam: &meta {encoder: {training: {updates: 4000}}, policy: {width: 128, history_width: 64, training: {updates: 4000, batch: 256}}}
+    WalkerParam: *meta
     # Their goals show only in the reward.
-    PointRobot: *goal
-    CheetahVel: *goal
-    CheetahDir: *goal
-    AntDir: *goal
+    CheetahVel: &rewarded {reads_rewards: true, encoder: {training: {updates: 4000}}, policy: {width: 128, history_width: 64, training: {updates: 4000, batch: 256}}}
+    CheetahDir: *rewarded
+    AntDir: *rewarded
+    PointRobot: *rewarded

@@ -41,8 +41,11 @@ compact:
     HalfCheetahRewired: &rewired {encoder: {training: {updates: 6000}}, policy: {training: {updates: 5600}}}
     Walker2dRewired: *rewired
     AntRewired: *rewired
+    # Every agent gets one to one and a half minutes of one core on these.
+    HopperParam: &meta {encoder: {training: {updates: 4000}}, policy: {width: 64, return_scale: 500, training: {updates: 4000}}}
+    WalkerParam: *meta
     # Their goals show only in the reward.
-    PointRobot: *goal
-    CheetahVel: *goal
-    CheetahDir: *goal
-    AntDir: *goal
+    CheetahVel: &rewarded {encoder: {predicts_reward: true, training: {updates: 4000}}, policy: {width: 64, return_scale: 500, training: {updates: 4000}}}
+    CheetahDir: *rewarded
+    AntDir: *rewarded
+    PointRobot: {encoder: {predicts_reward: true, training: {updates: 4000}}, policy: {width: 64, return_scale: 10, training: {updates: 4000}}}
