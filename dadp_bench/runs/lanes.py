@@ -30,6 +30,7 @@ def side_by_side(
         if torch := sys.modules.get("torch"):  # Its own threads would only take the others' cores.
             stack.callback(torch.set_num_threads, torch.get_num_threads())
             torch.set_num_threads(1)
+        stack.callback(print, end="\r", file=sys.stderr)  # A second bar leaves the cursor astray.
         pool = ThreadPoolExecutor(lanes)
         stack.callback(pool.shutdown, cancel_futures=True)
         stack.callback(stop.set)
