@@ -1,11 +1,24 @@
-"""docs/recovery.md, from the tasks' cards."""
+"""docs/recovery.md, from the tasks' cards and the entries that were trained on this data."""
 
 from collections.abc import Sequence
 
 from dadp_bench import TASKS, get_task
 from dadp_bench.core.suite import REWIRED
-from pages.results import table
+from pages.results import SPLITS, entries, runs, split_scores, starred, summary, table
 from pages.template import render
+
+AGENTS = "dadp", "dadp-plus", "bc"
+NAMES = [f"{agent}-recovery" for agent in AGENTS]
+
+
+def leads() -> str:
+    rows = []
+    for agent, name in zip(AGENTS, NAMES, strict=True):
+        for rival, beside in ((agent, "itself on `expert` data"), ("fixed", "*fixed*")):
+            pairs = ([summary(entries()[one], split) for one in (name, rival)] for split in SPLITS)
+            gaps = (starred(ours.lead_over(theirs)) for ours, theirs in pairs)
+            rows.append([f"`{name}`", beside, *gaps])
+    return table(rows, ["Agent", "Lead over", *(f"`{split}`" for split in SPLITS)], 2)
 
 
 def recipes(tasks: Sequence[str]) -> str:
@@ -22,4 +35,10 @@ def recipes(tasks: Sequence[str]) -> str:
 
 
 def page() -> str:
-    return render("recovery", recipes=recipes((*TASKS, *REWIRED.tasks)))
+    return render(
+        "recovery",
+        leads,
+        scores=split_scores((*NAMES, "fixed")),
+        runs=runs({name: entries()[name] for name in NAMES}),
+        recipes=recipes((*TASKS, *REWIRED.tasks)),
+    )

@@ -1,6 +1,7 @@
 """docs/results.md, from the leaderboard's entries."""
 
 import functools
+from collections.abc import Sequence
 
 import yaml
 
@@ -11,6 +12,7 @@ from dadp_bench.leaderboard.formats import rank_text
 from dadp_bench.leaderboard.rules import SIMULATOR
 from dadp_bench.leaderboard.site import FOLDER
 from dadp_bench.leaderboard.statistics import Estimate, Summary
+from dadp_bench.plugins import shipped_name
 from dadp_bench.protocol.scoring import by_split, tally
 from dadp_bench.text import spread, text_table
 from pages import ablations, switch
@@ -18,7 +20,17 @@ from pages.template import render
 
 PAPER_AGENTS = "CORRO", "Prompt-DT", "Meta-DT", "DADP"
 PAPER_OOD_BODIES = 5
-HEADLINE = "rma", "dr", "dadp-plus", "dadp", "bc"
+SPLITS = "IID", "OOD", "Extrap"
+HEADLINE = (
+    "rma",
+    "dr",
+    "dadp-recovery",
+    "dadp-plus-recovery",
+    "bc-recovery",
+    "dadp-plus",
+    "dadp",
+    "bc",
+)
 """The README shows these agents, and the controls."""
 
 
@@ -28,9 +40,14 @@ def summary(entry: Entry, split: str) -> Summary:
     return found
 
 
+def name_of(entry: Entry) -> str:
+    """For `eval --agent`."""
+    return entry.agent if entry.in_main_track else shipped_name(entry.agent, entry.track.dataset)
+
+
 @functools.cache
 def entries(suite: str = "bodies") -> dict[str, Entry]:
-    """Our own, best first."""
+    """Our own, best first, by `name_of`."""
     found = load_entries(ablations.ROOT / "leaderboard")
     ours = [
         one
@@ -39,7 +56,8 @@ def entries(suite: str = "bodies") -> dict[str, Entry]:
         and one.details.policies
         and one.details.policies.source == "shipped"
     ]
-    return {one.agent: one for one in sorted(ours, key=lambda one: -summary(one, "OOD").mean.value)}
+    ours.sort(key=lambda one: -summary(one, "OOD").mean.value)
+    return {name_of(one): one for one in ours}
 
 
 def table(rows: list[list[str]], headers: list[str], labels: int = 1) -> str:
@@ -47,7 +65,7 @@ def table(rows: list[list[str]], headers: list[str], labels: int = 1) -> str:
 
 
 def label(entry: Entry) -> str:
-    return f"*{entry.agent}*" if entry.control else f"`{entry.agent}`"
+    return f"*{entry.agent}*" if entry.control else f"`{name_of(entry)}`"
 
 
 def track(entry: Entry) -> str:
@@ -61,8 +79,8 @@ def starred(gap: Estimate) -> str:
 
 
 def offline() -> dict[str, Entry]:
-    """With the controls. The simulator's track has a page of its own."""
-    return {agent: one for agent, one in entries().items() if one.track.dataset != SIMULATOR}
+    """With the controls. The other tracks have pages of their own."""
+    return {agent: one for agent, one in entries().items() if one.control or one.in_main_track}
 
 
 def headline() -> str:
@@ -110,6 +128,16 @@ def leads_over_fixed() -> str:
             means = [starred(gap) for gap in (ood, iid)]
             rows.append([f"`{agent}`", means[0], *cells, means[1]])
     return table(rows, ["Agent", "`OOD` mean", *TASKS, "`IID` mean"])
+
+
+def split_scores(agents: Sequence[str]) -> str:
+    rows = []
+    for split in SPLITS:
+        for agent in agents:
+            own = summary(entries()[agent], split)
+            cells = (f"{value:z.0f}" for value in own.tasks.values())
+            rows.append([f"`{split}`", label(entries()[agent]), own.mean.text(), *cells])
+    return table(rows, ["Split", "Agent", "Mean", *TASKS], 2)
 
 
 def runs(chosen: dict[str, Entry]) -> str:

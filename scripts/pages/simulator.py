@@ -2,21 +2,10 @@
 
 from dadp_bench import TASKS
 from pages.ablations import read_entry
-from pages.results import entries, label, runs, starred, summary, table
+from pages.results import SPLITS, entries, runs, split_scores, starred, summary, table
 from pages.template import render
 
 AGENTS = "rma", "dr"
-SPLITS = "IID", "OOD", "Extrap"
-
-
-def scores() -> str:
-    rows = []
-    for split in SPLITS:
-        for agent in (*AGENTS, "fixed"):
-            own = summary(entries()[agent], split)
-            cells = (f"{value:z.0f}" for value in own.tasks.values())
-            rows.append([f"`{split}`", label(entries()[agent]), own.mean.text(), *cells])
-    return table(rows, ["Split", "Agent", "Mean", *TASKS], 2)
 
 
 def leads() -> str:
@@ -40,4 +29,6 @@ def second_seed() -> str:
 
 def page() -> str:
     trained = runs({agent: entries()[agent] for agent in AGENTS})
-    return render("simulator", scores, leads, second_seed, runs=trained)
+    return render(
+        "simulator", leads, second_seed, scores=split_scores((*AGENTS, "fixed")), runs=trained
+    )

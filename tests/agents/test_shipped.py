@@ -9,6 +9,8 @@ import dadp_bench
 from dadp_bench import get_task
 from dadp_bench.core.suite import BODIES, REWIRED
 from dadp_bench.leaderboard.folder import entry_stem
+from dadp_bench.leaderboard.rerun import _shipped_agent
+from dadp_bench.plugins import shipped_name
 from support import ROOT
 
 MANIFESTS = [
@@ -16,27 +18,45 @@ MANIFESTS = [
     for path in sorted((ROOT / "agents").glob("dadp_agents/*/weights/*/checkpoint.json"))
 ]
 REWIRED_AGENTS = "dadp", "dadp-plus", "diffusion", "corro", "prompt-dt", "meta-dt", "bc"
+RECOVERY_AGENTS = "dadp-recovery", "dadp-plus-recovery", "bc-recovery"
 
 
-@pytest.mark.parametrize("manifest", MANIFESTS, ids=lambda one: f"{one['agent']}-{one['task']}")
+def selecting(manifest):
+    """The name of the agent that loads it."""
+    return shipped_name(manifest["agent"], manifest["dataset"].split("/")[-1].removesuffix("-v0"))
+
+
+@pytest.mark.parametrize("manifest", MANIFESTS, ids=lambda one: f"{selecting(one)}-{one['task']}")
 def test_a_shipped_checkpoint_is_seed_0_and_acts(manifest):
     task = get_task(manifest["task"])
-    agent = dadp_bench.make_agent(manifest["agent"], task.name)
+    agent = dadp_bench.make_agent(selecting(manifest), task.name)
     agent.reset(2, 0)
     observations = np.zeros((2, task.observation_size), np.float32)
     actions = agent.act(observations, np.zeros(2), np.ones(2, bool))
     assert actions.shape == (2, task.action_size) and 0 < abs(actions).max() <= 1
-    assert agent.describe()["train_seed"] == 0
+    assert agent.describe()["train_seed"] == 0 and agent.describe()["sha256"] == manifest["sha256"]
 
 
-@pytest.mark.parametrize("agent", [*REWIRED_AGENTS, "oracle", "rma", "dr"])
+@pytest.mark.parametrize("agent", [*REWIRED_AGENTS, "oracle", "rma", "dr", *RECOVERY_AGENTS])
 def test_the_leaderboards_seed_0_is_what_ships(agent):
     suites = [BODIES] + [REWIRED] * (agent in REWIRED_AGENTS)
     paths = (ROOT / "leaderboard" / f"{entry_stem(agent, one.name)}.json" for one in suites)
     runs = [run for path in paths for run in json.loads(path.read_bytes())["runs"]]
     scored = {run["task"]: run["settings"]["sha256"] for run in runs if run["train_seed"] == 0}
-    assert scored == {one["task"]: one["sha256"] for one in MANIFESTS if one["agent"] == agent}
-    assert set(scored) == {task for suite in suites for task in suite.tasks}
+    tasks = [task for suite in suites for task in suite.tasks]
+    assert scored == {one: dadp_bench.make_agent(agent, one).describe()["sha256"] for one in tasks}
+
+
+@pytest.mark.parametrize("name", ["dadp", "dadp-recovery", "dadp-rewired"])
+def test_a_re_run_plays_the_weights_of_the_entrys_own_data(name):
+    result = dadp_bench.load_result(path := ROOT / "leaderboard" / f"{name}.json")
+    run = next(one for one in result.runs if one.train_seed == 0)
+    assert _shipped_agent(result, run, path).describe()["sha256"] == run.settings["sha256"]
+
+
+def test_a_name_never_stands_for_weights_of_other_data():
+    with pytest.raises(dadp_bench.UnsupportedTaskError, match=r"recovery data .* --agent bc "):
+        dadp_bench.make_agent("bc-recovery", "PointRobot")
 
 
 @pytest.mark.parametrize("folder", sorted((ROOT / "results").iterdir()), ids=lambda one: one.name)

@@ -150,6 +150,9 @@ def test_the_repositorys_entries_verify_are_small_and_were_re_run(cli):
             np.mean([row[f"{task}_normalized"] for task in BODIES.tasks])
         )
         assert (ROOT / "leaderboard" / row["file"]).stat().st_size < 10**6
+    for name in ("dadp", "dadp-plus", "bc"):
+        row = rows[f"{name}-recovery.json"]
+        assert (row["dataset"], row["rerun_seeds"]) == ("recovery", 1)
 
 
 @pytest.mark.parametrize("task", REWIRED.tasks)
