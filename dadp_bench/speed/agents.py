@@ -15,14 +15,12 @@ from dadp_bench.core.task import Task
 from dadp_bench.datasets.catalog import dataset_id
 from dadp_bench.envs.mujoco.task import MujocoTask
 from dadp_bench.errors import BenchError, UnsupportedTaskError
-from dadp_bench.kit.loop import BLOCK
 from dadp_bench.plugins import make_agent
 from dadp_bench.portable.file import release
-from dadp_bench.protocol.agent import Agent, task_info
+from dadp_bench.protocol.agent import Agent
 from dadp_bench.protocol.episodes import run_episodes
 from dadp_bench.protocol.result import load_result
 from dadp_bench.protocol.starts import scoring_stream, starts_for
-from dadp_bench.runs.export import export
 from dadp_bench.speed.limit import bare_physics
 from dadp_bench.speed.simulation import SLOTS
 from dadp_bench.speed.timing import Comparison, interleave, per_second
@@ -68,7 +66,7 @@ def acting(task: Task, threads: int, rounds: int) -> Iterator[Comparison]:
             task, "paper", 1, Path(folder), "encoder.training.batch=2", "policy.training.batch=2"
         )
         paper = make_agent("dadp", task, folder)
-    observations = np.zeros((SLOTS, *task_info(task).observation_space.shape), np.float32)
+    observations = np.zeros((SLOTS, task.observation_size), np.float32)
 
     calls = (make_agent("dadp", task), COMPACT_CALLS), (paper, 1)
     contenders = [partial(_act, agent, observations, count) for agent, count in calls]
@@ -79,6 +77,8 @@ def acting(task: Task, threads: int, rounds: int) -> Iterator[Comparison]:
 
 def exported(task: Task, threads: int, rounds: int) -> Iterator[Comparison]:
     """Of a policy file, so with the trip to its process and back."""
+    from dadp_bench.runs.export import export  # Not every part needs torch.
+
     observation = np.zeros((1, task.observation_size), np.float32)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "dadp.onnx")
@@ -117,6 +117,8 @@ def training(
     task: Task, threads: int, rounds: int, preset: str, device: str
 ) -> Iterator[Comparison]:
     """On one thread. A round is a line of the policy's curve, after one to warm up."""
+    from dadp_bench.kit.loop import BLOCK
+
     with tempfile.TemporaryDirectory() as folder:
         _train(task, preset, BLOCK * (rounds + 1), Path(folder), device=device)
         curve = np.genfromtxt(Path(folder) / "policy.csv", delimiter=",", names=True)

@@ -8,7 +8,6 @@ import mujoco
 
 from dadp_bench.core.task import Task
 from dadp_bench.errors import choose
-from dadp_bench.kit.device import checked_device
 from dadp_bench.plugins import find_trainer
 from dadp_bench.progress import progress_bar
 from dadp_bench.speed import agents, limit, scaling, simulation
@@ -38,6 +37,8 @@ def speed_report(
 ) -> Iterator[str]:
     chosen = {choose("part", part, PARTS) for part in parts or PARTS}
     if "training" in chosen:  # Or a mistake would show only after the other parts.
+        from dadp_bench.kit.device import checked_device
+
         checked_device(device)
         find_trainer("dadp").preset(preset, tasks[0].name, {})
     machine = f"{platform.machine()}, {threads} threads"

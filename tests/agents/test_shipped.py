@@ -45,6 +45,10 @@ def test_the_leaderboards_seed_0_is_what_ships(agent):
     scored = {run["task"]: run["settings"]["sha256"] for run in runs if run["train_seed"] == 0}
     tasks = [task for suite in suites for task in suite.tasks]
     assert scored == {one: dadp_bench.make_agent(agent, one).describe()["sha256"] for one in tasks}
+    # Nothing ships that was not scored. On the rewired tasks, both names select the same weights.
+    own = [one for one in MANIFESTS if one["task"] in BODIES.tasks and selecting(one) == agent]
+    own += [one for one in MANIFESTS if one["task"] not in BODIES.tasks and one["agent"] == agent]
+    assert scored == {one["task"]: one["sha256"] for one in own}
 
 
 @pytest.mark.parametrize("name", ["dadp", "dadp-recovery", "dadp-rewired"])

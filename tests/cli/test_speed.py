@@ -15,9 +15,9 @@ def test_speed_reports_paired_ratios_against_their_bounds(cli):
     assert table.splitlines()[-1].split() == ["alone", "6"]
     assert Comparison("seconds", [3], "physics", [2], at_most=2).met
     status, output, _ = cli(
-        *["speed", "--task", "CheetahDir", "--only", "limit", "single", "--rounds", "1"]
+        "speed", "--task", "Walker2d", "--only", "limit", "single", "--rounds", "1"
     )
-    assert status == 0 and "mujoco.rollout" in output and "HalfCheetah-v5" in output
+    assert status == 0 and "mujoco.rollout" in output and "Walker2d-v5" in output
 
 
 def test_every_variant_retraces_the_same_motion():

@@ -64,10 +64,10 @@ compact:
     Walker2dRewired: *rewired
     AntRewired: *rewired
     # Every agent gets one to one and a half minutes of one core on these.
-    HopperParam: &meta {encoder: {training: {updates: 4000}}, policy: {width: 128, history_width: 64, training: {updates: 4000, batch: 256}}}
+    HopperParam: &meta {encoder: &brief {training: {updates: 4000}}, policy: &small {width: 128, history_width: 64, training: {updates: 4000, batch: 256}}}
     WalkerParam: *meta
     # Their goals show only in the reward.
-    CheetahVel: &rewarded {reads_rewards: true, encoder: {training: {updates: 4000}}, policy: {width: 128, history_width: 64, training: {updates: 4000, batch: 256}}}
+    CheetahVel: &rewarded {reads_rewards: true, encoder: *brief, policy: *small}
     CheetahDir: *rewarded
     AntDir: *rewarded
     PointRobot: *rewarded

@@ -42,10 +42,10 @@ compact:
     Walker2dRewired: *rewired
     AntRewired: *rewired
     # Every agent gets one to one and a half minutes of one core on these.
-    HopperParam: &meta {encoder: {training: {updates: 4000}}, policy: {width: 64, return_scale: 500, training: {updates: 4000}}}
+    HopperParam: &meta {encoder: {training: {updates: 4000}}, policy: &small {width: 64, return_scale: 500, training: {updates: 4000}}}
     WalkerParam: *meta
     # Their goals show only in the reward.
-    CheetahVel: &rewarded {encoder: {predicts_reward: true, training: {updates: 4000}}, policy: {width: 64, return_scale: 500, training: {updates: 4000}}}
+    CheetahVel: &rewarded {encoder: &rewards {predicts_reward: true, training: {updates: 4000}}, policy: *small}
     CheetahDir: *rewarded
     AntDir: *rewarded
-    PointRobot: {encoder: {predicts_reward: true, training: {updates: 4000}}, policy: {width: 64, return_scale: 10, training: {updates: 4000}}}
+    PointRobot: {encoder: *rewards, policy: {width: 64, return_scale: 10, training: {updates: 4000}}}
