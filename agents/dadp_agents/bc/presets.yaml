@@ -13,8 +13,8 @@ compact:
     HalfCheetahRewired: &rewired {training: {updates: 13000}}
     Walker2dRewired: *rewired
     AntRewired: *rewired
-    # Every agent gets one to one and a half minutes of one core on these.
-    HopperParam: &meta {width: 128, training: {updates: 12000, batch: 256}}
+    # Every agent gets about a minute of one core on these.
+    HopperParam: &meta {width: 128, training: {updates: 8000, batch: 256}}
     WalkerParam: *meta
     CheetahVel: *meta
     CheetahDir: *meta

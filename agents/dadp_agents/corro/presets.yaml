@@ -46,8 +46,8 @@ compact:
     HalfCheetahRewired: &rewired {generator: {training: {updates: 4000}}, encoder: {training: {updates: 6000}}, policy: {training: {updates: 12000}}}
     Walker2dRewired: *rewired
     AntRewired: *rewired
-    # Every agent gets one to one and a half minutes of one core on these.
-    HopperParam: &meta {generator: {training: {updates: 2000}}, encoder: {training: {updates: 3000}}, policy: {training: {updates: 5000}}}
+    # Every agent gets about a minute of one core on these.
+    HopperParam: &meta {generator: {training: {updates: 1500}}, encoder: {training: {updates: 2000}}, policy: {training: {updates: 2800}}}
     WalkerParam: *meta
     CheetahVel: *meta
     CheetahDir: *meta

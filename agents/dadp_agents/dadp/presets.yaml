@@ -63,8 +63,8 @@ compact:
     HalfCheetahRewired: &rewired {encoder: {training: {updates: 4000}}, policy: {training: {updates: 4400}}}
     Walker2dRewired: *rewired
     AntRewired: *rewired
-    # Every agent gets one to one and a half minutes of one core on these.
-    HopperParam: &meta {encoder: &brief {training: {updates: 4000}}, policy: &small {width: 128, history_width: 64, training: {updates: 4000, batch: 256}}}
+    # Every agent gets about a minute of one core on these.
+    HopperParam: &meta {encoder: &brief {training: {updates: 2000}}, policy: &small {width: 128, history_width: 64, training: {updates: 2400, batch: 256}}}
     WalkerParam: *meta
     # Their goals show only in the reward.
     CheetahVel: &rewarded {reads_rewards: true, encoder: *brief, policy: *small}

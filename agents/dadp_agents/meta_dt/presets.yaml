@@ -41,11 +41,11 @@ compact:
     HalfCheetahRewired: &rewired {encoder: {training: {updates: 6000}}, policy: {training: {updates: 5600}}}
     Walker2dRewired: *rewired
     AntRewired: *rewired
-    # Every agent gets one to one and a half minutes of one core on these.
-    HopperParam: &meta {encoder: {training: {updates: 4000}}, policy: &small {width: 64, return_scale: 500, training: {updates: 4000}}}
+    # Every agent gets about a minute of one core on these.
+    HopperParam: &meta {encoder: {training: {updates: 2000}}, policy: &small {width: 64, return_scale: 500, training: {updates: 2400}}}
     WalkerParam: *meta
     # Their goals show only in the reward.
-    CheetahVel: &rewarded {encoder: &rewards {predicts_reward: true, training: {updates: 4000}}, policy: *small}
+    CheetahVel: &rewarded {encoder: &rewards {predicts_reward: true, training: {updates: 2000}}, policy: *small}
     CheetahDir: *rewarded
     AntDir: *rewarded
-    PointRobot: {encoder: *rewards, policy: {width: 64, return_scale: 10, training: {updates: 4000}}}
+    PointRobot: {encoder: *rewards, policy: {width: 64, return_scale: 10, training: {updates: 2400}}}

@@ -24,10 +24,10 @@ compact:
     HalfCheetahRewired: &rewired {policy: {training: {updates: 7800}}}
     Walker2dRewired: *rewired
     AntRewired: *rewired
-    # Every agent gets one to one and a half minutes of one core on these.
-    HopperParam: &meta {policy: {return_scale: 500, training: {updates: 4000}}}
+    # Every agent gets about a minute of one core on these.
+    HopperParam: &meta {policy: {return_scale: 500, training: {updates: 2500}}}
     WalkerParam: *meta
     CheetahVel: *meta
     CheetahDir: *meta
     AntDir: *meta
-    PointRobot: {policy: {return_scale: 10, training: {updates: 4000}}}
+    PointRobot: {policy: {return_scale: 10, training: {updates: 2500}}}

@@ -37,8 +37,8 @@ compact:
     cloning_weight: 1
     training: {updates: 30000, batch: 256, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02}
   tasks:
-    # Every agent gets one to one and a half minutes of one core on these.
-    HopperParam: &meta {encoder: {training: {updates: 3000}}, policy: {training: {updates: 5000}}}
+    # Every agent gets about a minute of one core on these.
+    HopperParam: &meta {encoder: {training: {updates: 2000}}, policy: {training: {updates: 2800}}}
     WalkerParam: *meta
     CheetahVel: *meta
     CheetahDir: *meta
