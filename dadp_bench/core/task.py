@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping
@@ -158,6 +159,11 @@ class Task(ABC):
 
     def scored_split(self, typed: str) -> Split:
         return self.splits[choose("scored split", typed, self.scored_splits)]
+
+    def lists_every_body(self, split: str) -> bool:
+        """Whether the split has each combination of its parameters' levels, and is no sample."""
+        bodies = {domain.values for domain in self.splits[split].domains}
+        return len(bodies) == math.prod(len(one.levels) or math.inf for one in self.parameters)
 
     def parameter_name(self, typed: object) -> str:
         return choose(f"{self.name} parameter", typed, self.known)

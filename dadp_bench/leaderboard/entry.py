@@ -144,7 +144,7 @@ class Entry:
         if measure == "mastery":
             bodies = {task: one.mean(axis=2, keepdims=True) for task, one in scores.items()}
             scores = {task: 100.0 * (one >= MASTERY_THRESHOLD) for task, one in bodies.items()}
-        return Summary.of(scores)
+        return Summary.of(scores, [one for one in tasks if get_task(one).lists_every_body(split)])
 
     def unranked_because(self, *splits: str) -> str:
         if not self.installed:

@@ -5,7 +5,7 @@ A task's scores are an array (training seeds, bodies, episodes).
 
 import math
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -47,9 +47,10 @@ class Summary:
     """(resamples, tasks). Every entry's resample has the same bodies, so differences are paired."""
 
     @classmethod
-    def of(cls, scores: Mapping[str, np.ndarray]) -> "Summary":
+    def of(cls, scores: Mapping[str, np.ndarray], complete: Collection[str] = ()) -> "Summary":
+        """The `complete` tasks have no other bodies than these, so theirs are not resampled."""
         seeds = [one.mean(axis=(1, 2)) for one in scores.values()]
-        resampled = [_resampled_seeds(task, one) for task, one in scores.items()]
+        resampled = [_resampled_seeds(task, one, task in complete) for task, one in scores.items()]
         draws = np.stack([one.mean(axis=1) for one in resampled], axis=1)
         means = [float(one.mean()) for one in seeds]
         bodies = (np.sort(one.mean(axis=(0, 2))) for one in scores.values())
@@ -72,8 +73,9 @@ class Summary:
         return Estimate.of(self.tasks[task] - other.tasks[task], gaps[:, [*self.tasks].index(task)])
 
 
-def _resampled_seeds(task: str, scores: np.ndarray) -> np.ndarray:
+def _resampled_seeds(task: str, scores: np.ndarray, complete: bool) -> np.ndarray:
     """(resamples, seeds). Where there is one seed, its episodes are resampled in their place."""
+    scores = scores.mean(axis=1, keepdims=True) if complete else scores
     repeats = scores.mean(axis=2) if len(scores) > 1 else scores[0].T  # (repeats, bodies)
     count, bodies = repeats.shape
     shared = np.random.default_rng([*task.encode()])

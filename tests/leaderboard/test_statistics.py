@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from dadp_bench import get_task
+from dadp_bench.core.suite import OURS
 from dadp_bench.leaderboard.claims import judge
 from dadp_bench.leaderboard.statistics import Summary, probability_of_improvement
 
@@ -19,6 +21,24 @@ def width(estimate):
 def test_every_task_weighs_the_same_and_is_never_resampled():
     summary = Summary.of({"a": np.full((3, 20, 2), 10.0), "b": np.full((3, 5, 9), 90.0)})
     assert summary.mean == pytest.approx((50, 50, 50))
+
+
+def test_bodies_that_are_all_there_are_add_nothing_to_the_interval():
+    scores = {"a": np.tile([[[100.0], [-100]]], (3, 1, 2)) + np.reshape([0, 3, 6], (3, 1, 1))}
+    assert width(Summary.of(scores).mean) > 200
+    whole = Summary.of(scores, complete=["a"])
+    assert whole.mean == pytest.approx((3, 0, 6)) and whole.worst_tenth == -97
+
+
+def test_only_cheetah_dir_lists_every_body():
+    tasks = (get_task(name) for suite in OURS for name in suite.tasks)
+    found = {
+        (task.name, split)
+        for task in tasks
+        for split in task.splits
+        if task.lists_every_body(split)
+    }
+    assert found == {("CheetahDir", split) for split in ("IID", "Val", "OOD")}
 
 
 def test_the_interval_covers_both_bodies_and_seeds():
