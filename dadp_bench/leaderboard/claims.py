@@ -4,7 +4,7 @@ Scores are arrays (training seeds, bodies, episodes), by task. All variances com
 since a forger could widen those of the claims.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -34,13 +34,28 @@ class Gap(NamedTuple):
         return (self.claimed - self.found) / self.limit
 
 
-def judge(claimed: Scores, play: Callable[[], Scores]) -> tuple[Scores, Gap | None]:
-    """On one split: all that `play` played, and the claim that it refutes, if there is one."""
-    found = play()
-    if max(gap.share for gap in gaps(claimed, found)) > DOUBT:
-        rounds = [found, *(play() for _ in range(MORE_ROUNDS))]
-        found = {task: np.concatenate([one[task] for one in rounds], axis=2) for task in found}
-    return found, next((gap for gap in gaps(claimed, found) if gap.share > 1), None)
+def judge(
+    claimed: Scores, play: Callable[[], Scores], chained: bool = False
+) -> tuple[Scores, Gap | None]:
+    """On one split: all that `play` played, and the claim that it refutes, if there is one.
+
+    If `chained`, a body's episodes in one round depend on each other, and make a single trial.
+    """
+    rounds = [play()]
+    if max(gap.share for gap in gaps(claimed, rounds[0])) <= DOUBT:
+        return rounds[0], None
+    rounds += [play() for _ in range(MORE_ROUNDS)]
+    said, *trials = map(_as_one_trial, (claimed, *rounds)) if chained else (claimed, *rounds)
+    refuted = (gap for gap in gaps(said, _joined(trials)) if gap.share > 1)
+    return _joined(rounds), next(refuted, None)
+
+
+def _as_one_trial(scores: Scores) -> Scores:
+    return {task: own.mean(axis=2, keepdims=True) for task, own in scores.items()}
+
+
+def _joined(rounds: Sequence[Scores]) -> Scores:
+    return {task: np.concatenate([one[task] for one in rounds], axis=2) for task in rounds[0]}
 
 
 def gaps(claimed: Scores, found: Scores) -> Iterator[Gap]:

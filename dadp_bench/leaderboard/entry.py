@@ -14,6 +14,7 @@ from dadp_bench.core.suite import Suite
 from dadp_bench.leaderboard.folder import entry_paths, entry_stem, read_verified, shipped_folder
 from dadp_bench.leaderboard.reruns import Rerun, read_rerun
 from dadp_bench.leaderboard.rules import (
+    CHAINED,
     CONTROLS,
     EVALUATION_SEED,
     NO_DATA,
@@ -144,7 +145,9 @@ class Entry:
         if measure == "mastery":
             bodies = {task: one.mean(axis=2, keepdims=True) for task, one in scores.items()}
             scores = {task: 100.0 * (one >= MASTERY_THRESHOLD) for task, one in bodies.items()}
-        return Summary.of(scores, [one for one in tasks if get_task(one).lists_every_body(split)])
+        separate = self.track.information not in CHAINED
+        complete = [one for one in tasks if separate and get_task(one).lists_every_body(split)]
+        return Summary.of(scores, complete)
 
     def unranked_because(self, *splits: str) -> str:
         if not self.installed:

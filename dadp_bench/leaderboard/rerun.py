@@ -20,7 +20,7 @@ from dadp_bench.leaderboard.claims import Scores, judge
 from dadp_bench.leaderboard.folder import entry_paths, find_entry, read_verified
 from dadp_bench.leaderboard.policies import checked_agent, fetch
 from dadp_bench.leaderboard.reruns import Rerun, RerunScore, claims_checksum, read_rerun
-from dadp_bench.leaderboard.rules import is_control, recorded
+from dadp_bench.leaderboard.rules import CHAINED, is_control, recorded
 from dadp_bench.plugins import is_ours, make_agent, shipped_name
 from dadp_bench.portable.audit import audited, fingerprint, same_policy
 from dadp_bench.portable.file import policy_name, release
@@ -81,7 +81,8 @@ def rerun_entry(path: Path, threads: int | None = None, minutes: float = MINUTES
             fingerprints = _fingerprints(agents)
             refused = _copied(fingerprints, path, result)
             for split, claimed in () if refused else _claims(result, agents).items():
-                found, gap = judge(claimed, partial(player.play, split, list(claimed)))
+                play = partial(player.play, split, list(claimed))
+                found, gap = judge(claimed, play, result.information in CHAINED)
                 scores += _scores(split, claimed, found)
                 if gap:
                     refused = (

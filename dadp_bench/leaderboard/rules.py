@@ -15,6 +15,8 @@ EVALUATION_SEED = 0
 NO_DATA, SIMULATOR = "none", "simulator"
 RESERVED_DATASETS = *KINDS, NO_DATA, SIMULATOR
 CONTROLS = "random", "fixed", "nearest", "expert"
+CHAINED = "context", "few-shot"
+"""The labels of agents whose episodes on one body depend on each other."""
 
 
 def is_control(result: Result) -> bool:

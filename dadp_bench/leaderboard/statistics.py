@@ -48,7 +48,7 @@ class Summary:
 
     @classmethod
     def of(cls, scores: Mapping[str, np.ndarray], complete: Collection[str] = ()) -> "Summary":
-        """The `complete` tasks have no other bodies than these, so theirs are not resampled."""
+        """The `complete` tasks have no other bodies, so their starts are resampled instead."""
         seeds = [one.mean(axis=(1, 2)) for one in scores.values()]
         resampled = [_resampled_seeds(task, one, task in complete) for task, one in scores.items()]
         draws = np.stack([one.mean(axis=1) for one in resampled], axis=1)
@@ -75,7 +75,7 @@ class Summary:
 
 def _resampled_seeds(task: str, scores: np.ndarray, complete: bool) -> np.ndarray:
     """(resamples, seeds). Where there is one seed, its episodes are resampled in their place."""
-    scores = scores.mean(axis=1, keepdims=True) if complete else scores
+    scores = scores.mean(axis=1)[..., None] if complete else scores
     repeats = scores.mean(axis=2) if len(scores) > 1 else scores[0].T  # (repeats, bodies)
     count, bodies = repeats.shape
     shared = np.random.default_rng([*task.encode()])

@@ -23,11 +23,13 @@ def test_every_task_weighs_the_same_and_is_never_resampled():
     assert summary.mean == pytest.approx((50, 50, 50))
 
 
-def test_bodies_that_are_all_there_are_add_nothing_to_the_interval():
-    scores = {"a": np.tile([[[100.0], [-100]]], (3, 1, 2)) + np.reshape([0, 3, 6], (3, 1, 1))}
-    assert width(Summary.of(scores).mean) > 200
+def test_where_the_bodies_are_all_there_are_the_interval_covers_starts_instead():
+    by_start = BODIES.reshape(1, 1, 20)  # Every seed meets the same starts.
+    scores = {"a": np.tile([[[500.0], [-500]]], (3, 1, 20)) + by_start}
+    assert width(Summary.of(scores).mean) == pytest.approx(1000)
     whole = Summary.of(scores, complete=["a"])
-    assert whole.mean == pytest.approx((3, 0, 6)) and whole.worst_tenth == -97
+    assert width(whole.mean) == pytest.approx(2 * 1.96 * BODIES.std() / 20**0.5, rel=0.1)
+    assert (whole.mean.value, whole.worst_tenth) == pytest.approx((47.5, -452.5))
 
 
 def test_only_cheetah_dir_lists_every_body():
@@ -72,3 +74,17 @@ def test_honest_claims_hold_and_inflated_ones_do_not(inflation, least, most):
 
     claims = ({task: one + inflation for task, one in play().items()} for _ in range(100))
     assert least <= sum(judge(claimed, play)[1] is not None for claimed in claims) <= most
+
+
+def test_an_agent_that_keeps_to_its_first_guess_is_judged_by_its_guesses():
+    rng = np.random.default_rng(0)
+
+    def play():
+        return {"a": rng.normal(50, 20, (1, 15, 1)) + rng.normal(0, 1, (1, 15, 10))}
+
+    def refusals(added, chained):
+        claims = ({"a": play()["a"] + added} for _ in range(200))
+        return sum(judge(one, play, chained)[1] is not None for one in claims)
+
+    assert refusals(0, chained=False) > 20 and refusals(0, chained=True) < 6
+    assert refusals(35, chained=True) > 190
