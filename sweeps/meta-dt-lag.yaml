@@ -1,5 +1,6 @@
-# The paper's Table 3, on our tasks. Δt = 1, the default, is in table1.yaml.
+# The paper's Table 3. Δt = 1 is the default, and is in meta.yaml.
 agents: [meta-dt]
-tasks: [Walker2d, HalfCheetah]
+tasks: [CheetahVel, CheetahDir, AntDir, HopperParam, WalkerParam]
+seeds: [0, 1, 2]
 settings:
-  lag-32: {encoder.lag: 32}
+  lagged: {encoder.lag: 32}

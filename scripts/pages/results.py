@@ -78,6 +78,10 @@ def starred(gap: Estimate) -> str:
     return gap.text("+") + "\\*" * gap.excludes_zero
 
 
+def briefly_starred(gap: Estimate) -> str:
+    return f"{gap.value:+z.0f}" + "\\*" * gap.excludes_zero
+
+
 def offline() -> dict[str, Entry]:
     """With the controls. The other tracks have pages of their own."""
     return {agent: one for agent, one in entries().items() if one.control or one.in_main_track}
@@ -124,9 +128,8 @@ def leads_over_fixed() -> str:
             )
             ood, iid = map(Summary.lead_over, ours, fixed)
             tasks = (ours[0].lead_over(fixed[0], task) for task in TASKS)
-            cells = [f"{gap.value:+z.0f}" + "\\*" * gap.excludes_zero for gap in tasks]
             means = [starred(gap) for gap in (ood, iid)]
-            rows.append([f"`{agent}`", means[0], *cells, means[1]])
+            rows.append([f"`{agent}`", means[0], *map(briefly_starred, tasks), means[1]])
     return table(rows, ["Agent", "`OOD` mean", *TASKS, "`IID` mean"])
 
 

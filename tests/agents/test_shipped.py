@@ -7,7 +7,7 @@ import pytest
 
 import dadp_bench
 from dadp_bench import get_task
-from dadp_bench.core.suite import BODIES, REWIRED
+from dadp_bench.core.suite import BODIES, META, REWIRED
 from dadp_bench.leaderboard.folder import entry_stem
 from dadp_bench.leaderboard.rerun import _shipped_agent
 from dadp_bench.plugins import shipped_name
@@ -17,8 +17,16 @@ MANIFESTS = [
     json.loads(path.read_bytes())
     for path in sorted((ROOT / "agents").glob("dadp_agents/*/weights/*/checkpoint.json"))
 ]
-REWIRED_AGENTS = "dadp", "dadp-plus", "diffusion", "corro", "prompt-dt", "meta-dt", "bc"
-RECOVERY_AGENTS = "dadp-recovery", "dadp-plus-recovery", "bc-recovery"
+EVERYWHERE = "dadp", "corro", "prompt-dt", "meta-dt", "bc"
+SHIPPED = {
+    BODIES: (
+        *EVERYWHERE,
+        *("dadp-plus", "diffusion", "oracle", "rma", "dr"),
+        *("dadp-recovery", "dadp-plus-recovery", "bc-recovery"),
+    ),
+    REWIRED: (*EVERYWHERE, "dadp-plus", "diffusion"),
+    META: (*EVERYWHERE, "focal", "unicorn"),
+}
 
 
 def selecting(manifest):
@@ -37,9 +45,9 @@ def test_a_shipped_checkpoint_is_seed_0_and_acts(manifest):
     assert agent.describe()["train_seed"] == 0 and agent.describe()["sha256"] == manifest["sha256"]
 
 
-@pytest.mark.parametrize("agent", [*REWIRED_AGENTS, "oracle", "rma", "dr", *RECOVERY_AGENTS])
+@pytest.mark.parametrize("agent", sorted({one for own in SHIPPED.values() for one in own}))
 def test_the_leaderboards_seed_0_is_what_ships(agent):
-    suites = [BODIES] + [REWIRED] * (agent in REWIRED_AGENTS)
+    suites = [suite for suite, agents in SHIPPED.items() if agent in agents]
     paths = (ROOT / "leaderboard" / f"{entry_stem(agent, one.name)}.json" for one in suites)
     runs = [run for path in paths for run in json.loads(path.read_bytes())["runs"]]
     scored = {run["task"]: run["settings"]["sha256"] for run in runs if run["train_seed"] == 0}
@@ -51,7 +59,7 @@ def test_the_leaderboards_seed_0_is_what_ships(agent):
     assert scored == {one["task"]: one["sha256"] for one in own}
 
 
-@pytest.mark.parametrize("name", ["dadp", "dadp-recovery", "dadp-rewired"])
+@pytest.mark.parametrize("name", ["dadp", "dadp-recovery", "dadp-rewired", "focal-few-shot-meta"])
 def test_a_re_run_plays_the_weights_of_the_entrys_own_data(name):
     result = dadp_bench.load_result(path := ROOT / "leaderboard" / f"{name}.json")
     run = next(one for one in result.runs if one.train_seed == 0)

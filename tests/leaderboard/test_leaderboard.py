@@ -155,6 +155,15 @@ def test_the_repositorys_entries_verify_are_small_and_were_re_run(cli):
         assert (row["dataset"], row["rerun_seeds"]) == ("recovery", 1)
 
 
+def test_the_suite_meta_ranks_its_zero_shot_agents_apart_from_the_few_shot_ones(cli):
+    flags = "--dir", ROOT / "leaderboard", "--suite", "meta", "--table", "OOD", "--format", "json"
+    rows = json.loads(cli("leaderboard", "show", *flags)[1])
+    ranked = {row["file"].removesuffix("-meta.json") for row in rows if row["rank"]}
+    assert ranked == {"dadp", "meta-dt", "prompt-dt", "unicorn", "focal", "corro", "bc"}
+    practised = {row["file"] for row in rows if row["information"] == "few-shot"}
+    assert {f"{name}-few-shot-meta.json" for name in ("corro", "focal", "unicorn")} <= practised
+
+
 @pytest.mark.parametrize("task", REWIRED.tasks)
 def test_the_rewired_tasks_need_adaptation_and_can_be_solved(task):
     def score(agent, split):

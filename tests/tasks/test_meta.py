@@ -18,6 +18,7 @@ from dadp_bench.core.suite import META
 from dadp_bench.datasets.build import build_dataset
 from dadp_bench.datasets.catalog import main_dataset, plans_of
 from dadp_bench.datasets.verify import dataset_problems
+from dadp_bench.errors import UnsoundBodyError
 from dadp_bench.experts.policy import read_stack, shipped_weights, write_stack
 from dadp_bench.experts.run import Run, known_bodies
 from dadp_bench.experts.trainer import trainer_of
@@ -79,6 +80,12 @@ def test_no_episode_ends_early_and_both_environments_agree(name):
         own, batch = single.step(action[1]), many.step(action)
         np.testing.assert_array_equal(np.append(*own[:2]), np.append(batch[0][1], batch[1][1]))
         assert own[2:4] == (False, step == horizon)
+
+
+@pytest.mark.parametrize("name", [one for one in META.tasks if one != "PointRobot"])
+def test_motors_far_too_strong_for_the_simulator_are_refused(name):
+    with pytest.raises(UnsoundBodyError, match="outside its sound range"):
+        make(name, domain={"motor_strength": 20})
 
 
 @pytest.mark.parametrize("name", ["PointRobot", "CheetahVel", "CheetahDir", "AntDir"])

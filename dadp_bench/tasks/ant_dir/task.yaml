@@ -3,6 +3,11 @@ horizon: 200
 datasets: {main: medium, medium: 100, noise: 0.1}
 groups:
   - heading: [0, 6.2831]
+# From `dadp-bench experts ranges --task AntDir --episodes 6`.
+sound:
+  gravity: [0, 300]
+  motor_strength: [0, 10]  # at 15 it sank 0.19 m into a surface
+  action_delay: [0, 50]
 columns: [heading]
 # Independent, uniform draws.
 splits:

@@ -3,6 +3,11 @@ horizon: 200
 datasets: {main: medium, medium: 100, noise: 0.1}
 groups:
   - direction: [-1, 1]
+# From `dadp-bench experts ranges --task CheetahDir --episodes 6`.
+sound:
+  gravity: [0, 300]
+  motor_strength: [0, 3]  # at 7 it diverged at step 137
+  action_delay: [0, 50]
 columns: [direction]
 # There are only two tasks, so Val and OOD repeat IID.
 splits:

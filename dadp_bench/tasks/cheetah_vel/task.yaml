@@ -3,6 +3,11 @@ horizon: 200
 datasets: {main: medium, medium: 100, noise: 0.1}
 groups:
   - goal_speed: [0.075, 3]
+# From `dadp-bench experts ranges --task CheetahVel --episodes 6`.
+sound:
+  gravity: [0, 300]
+  motor_strength: [0, 3]  # at 7 it sank 0.24 m into a surface
+  action_delay: [0, 50]
 columns: [goal_speed]
 # 65 even speeds, dealt out at random. Both ends are in IID.
 splits:

@@ -19,6 +19,27 @@ groups:
   - leg_friction: [0.296, 3.375]
   - foot_friction: [0.296, 3.375]
   - floor_friction: [0.296, 3.375]
+# From `dadp-bench experts ranges --task HopperParam --episodes 6`.
+sound:
+  torso_mass: [0.1, 10]
+  thigh_mass: [0.1, 10]
+  leg_mass: [0.1, 10]
+  foot_mass: [0.1, 10]
+  torso_inertia: [0.1, 10]
+  thigh_inertia: [0.1, 10]
+  leg_inertia: [0.1, 10]
+  foot_inertia: [0.1, 10]
+  thigh_damping: [0.1, 10]
+  leg_damping: [0.1, 10]
+  foot_damping: [0.1, 10]
+  torso_friction: [0.1, 3.375]  # at 5 it sank 0.09 m into a surface
+  thigh_friction: [0.1, 10]
+  leg_friction: [0.1, 10]
+  foot_friction: [0.1, 3.375]  # at 5 it sank 0.28 m into a surface
+  floor_friction: [0.1, 3.375]  # at 5 it sank 0.36 m into a surface
+  gravity: [0, 50]  # at 70 it sank 0.08 m into a surface
+  motor_strength: [0, 10]  # at 20 it sank 0.30 m into a surface
+  action_delay: [0, 50]
 columns: [torso_mass, thigh_mass, leg_mass, foot_mass, torso_inertia, thigh_inertia, leg_inertia, foot_inertia, thigh_damping, leg_damping, foot_damping, torso_friction, thigh_friction, leg_friction, foot_friction, floor_friction]
 # Independent draws, uniform in u.
 splits:

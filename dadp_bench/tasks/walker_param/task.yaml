@@ -31,6 +31,39 @@ groups:
   - leg_left_friction: [0.296, 3.375]
   - foot_left_friction: [0.296, 3.375]
   - floor_friction: [0.296, 3.375]
+# From `dadp-bench experts ranges --task WalkerParam --episodes 6`.
+sound:
+  torso_mass: [0.1, 10]
+  thigh_mass: [0.1, 3.375]  # at 5 it sank 0.05 m into a surface
+  leg_mass: [0.1, 10]
+  foot_mass: [0.1, 10]
+  thigh_left_mass: [0.1, 10]
+  leg_left_mass: [0.1, 10]
+  foot_left_mass: [0.1, 10]
+  torso_inertia: [0.1, 10]
+  thigh_inertia: [0.1, 10]
+  leg_inertia: [0.1, 10]
+  foot_inertia: [0.1, 10]
+  thigh_left_inertia: [0.1, 10]
+  leg_left_inertia: [0.1, 10]
+  foot_left_inertia: [0.1, 10]
+  thigh_damping: [0.1, 10]
+  leg_damping: [0.1, 10]
+  foot_damping: [0.1, 10]
+  thigh_left_damping: [0.1, 10]
+  leg_left_damping: [0.1, 10]
+  foot_left_damping: [0.1, 10]
+  torso_friction: [0.1, 3.375]  # at 5 it sank 0.05 m into a surface
+  thigh_friction: [0.1, 10]
+  leg_friction: [0.1, 10]
+  foot_friction: [0.1, 3.375]  # at 5 it sank 0.05 m into a surface
+  thigh_left_friction: [0.1, 10]
+  leg_left_friction: [0.1, 10]
+  foot_left_friction: [0.1, 3.375]  # at 5 it sank 0.21 m into a surface
+  floor_friction: [0.1, 3.375]  # at 5 it sank 0.06 m into a surface
+  gravity: [0, 30]  # at 70 it sank 0.11 m into a surface
+  motor_strength: [0, 2]  # at 5 a joint reached a speed of 242
+  action_delay: [0, 50]
 columns: [torso_mass, thigh_mass, leg_mass, foot_mass, thigh_left_mass, leg_left_mass, foot_left_mass, torso_inertia, thigh_inertia, leg_inertia, foot_inertia, thigh_left_inertia, leg_left_inertia, foot_left_inertia, thigh_damping, leg_damping, foot_damping, thigh_left_damping, leg_left_damping, foot_left_damping, torso_friction, thigh_friction, leg_friction, foot_friction, thigh_left_friction, leg_left_friction, foot_left_friction, floor_friction]
 # Independent draws, uniform in u.
 splits:
