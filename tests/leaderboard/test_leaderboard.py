@@ -176,6 +176,6 @@ def test_the_rewired_tasks_need_adaptation_and_can_be_solved(task):
 
 def test_the_board_means_the_papers_tasks_unless_a_suite_is_named(cli):
     _, usual, hint = cli("leaderboard", "show", "--table", "OOD", "--format", "csv")
-    assert "Relocate" in usual and "ewired" not in usual and "--suite rewired" in hint
+    assert "Relocate" in usual and "ewired" not in usual and "--suite meta or rewired" in hint
     _, named, hint = cli("leaderboard", "show", "--suite", "rewired", "--table", "Switch")
     assert "AntRewired" in named and "Relocate" not in named and not hint
