@@ -12,7 +12,7 @@ from dadp_bench.leaderboard.entry import Entry
 from dadp_bench.leaderboard.statistics import Summary
 from dadp_bench.protocol.scoring import by_seed, by_split
 from pages.ablations import read_entry
-from pages.results import briefly_starred, entries, label, runs, starred, summary, table
+from pages.results import entries, label, lead_cells, runs, score_cells, starred, summary, table
 from pages.template import render
 
 PAPER_TABLE_3 = {
@@ -60,15 +60,6 @@ def raw_returns() -> str:
         for own in without_practice().values()
     ]
     return table(rows, ["Agent", *META.tasks])
-
-
-def score_cells(own: Summary) -> list[str]:
-    return [own.mean.text(), *(f"{own.tasks[task]:z.0f}" for task in META.tasks)]
-
-
-def lead_cells(ours: Summary, theirs: Summary) -> list[str]:
-    gaps = (ours.lead_over(theirs, task) for task in META.tasks)
-    return [starred(ours.lead_over(theirs)), *map(briefly_starred, gaps)]
 
 
 def leads(header: str, pairs: Mapping[str, tuple[Entry, Entry]]) -> str:

@@ -78,8 +78,16 @@ def starred(gap: Estimate) -> str:
     return gap.text("+") + "\\*" * gap.excludes_zero
 
 
-def briefly_starred(gap: Estimate) -> str:
-    return f"{gap.value:+z.0f}" + "\\*" * gap.excludes_zero
+def score_cells(own: Summary) -> list[str]:
+    """The mean with its interval, then each task."""
+    return [own.mean.text(), *(f"{value:z.0f}" for value in own.tasks.values())]
+
+
+def lead_cells(ours: Summary, theirs: Summary) -> list[str]:
+    """As `score_cells`, of the difference."""
+    gaps = (ours.lead_over(theirs, task) for task in ours.tasks)
+    tasks = (f"{gap.value:+z.0f}" + "\\*" * gap.excludes_zero for gap in gaps)
+    return [starred(ours.lead_over(theirs)), *tasks]
 
 
 def offline() -> dict[str, Entry]:
@@ -122,14 +130,11 @@ def leads_over_fixed() -> str:
     rows = []
     for agent, entry in offline().items():
         if agent not in ("fixed", "random"):
-            ours, fixed = (
-                [summary(one, split) for split in ("OOD", "IID")]
-                for one in (entry, entries()["fixed"])
+            ood, iid = (
+                lead_cells(summary(entry, split), summary(entries()["fixed"], split))
+                for split in ("OOD", "IID")
             )
-            ood, iid = map(Summary.lead_over, ours, fixed)
-            tasks = (ours[0].lead_over(fixed[0], task) for task in TASKS)
-            means = [starred(gap) for gap in (ood, iid)]
-            rows.append([f"`{agent}`", means[0], *map(briefly_starred, tasks), means[1]])
+            rows.append([f"`{agent}`", *ood, iid[0]])
     return table(rows, ["Agent", "`OOD` mean", *TASKS, "`IID` mean"])
 
 
@@ -137,9 +142,8 @@ def split_scores(agents: Sequence[str]) -> str:
     rows = []
     for split in SPLITS:
         for agent in agents:
-            own = summary(entries()[agent], split)
-            cells = (f"{value:z.0f}" for value in own.tasks.values())
-            rows.append([f"`{split}`", label(entries()[agent]), own.mean.text(), *cells])
+            entry = entries()[agent]
+            rows.append([f"`{split}`", label(entry), *score_cells(summary(entry, split))])
     return table(rows, ["Split", "Agent", "Mean", *TASKS], 2)
 
 

@@ -4,7 +4,7 @@ from dadp_bench.core.suite import REWIRED
 from dadp_bench.leaderboard.entry import Entry
 from pages import switch
 from pages.ablations import read_entry
-from pages.results import entries, label, runs, starred, summary, table
+from pages.results import entries, label, runs, score_cells, starred, summary, table
 from pages.template import render
 
 SHORT_NAMES = [name.removesuffix("Rewired") for name in REWIRED.tasks]
@@ -20,10 +20,9 @@ def headline() -> str:
     rows = []
     for entry in entries(REWIRED.name).values():
         iid, ood, switched = (summary(entry, split) for split in SPLITS)
-        tasks = (f"{value:z.0f}" for value in ood.tasks.values())
         means = (f"{one.mean.value:z.1f}" for one in (switched, iid))
         seeds = "" if entry.control else str(entry.seeds)
-        rows.append([label(entry), seeds, ood.mean.text(), *tasks, *means])
+        rows.append([label(entry), seeds, *score_cells(ood), *means])
     headers = ["Agent", "Seeds", "`OOD` mean", *SHORT_NAMES, "`Switch` mean", "`IID` mean"]
     return table(rows, headers)
 
