@@ -40,6 +40,11 @@ MIN_SEEDS = 3
 MEASURES = "return", "normalized", "mastery"
 
 
+def mastered(scores: np.ndarray) -> np.ndarray:
+    """100 or 0 for each body, from its episodes on the last axis."""
+    return 100.0 * (scores.mean(axis=-1, keepdims=True) >= MASTERY_THRESHOLD)
+
+
 class Track(NamedTuple):
     """Only entries that agree in all of this are ranked together."""
 
@@ -142,11 +147,10 @@ class Entry:
         ):
             return None
         scores = {task: self.scores[task, split] for task in tasks}
-        if measure == "mastery":
-            bodies = {task: one.mean(axis=2, keepdims=True) for task, one in scores.items()}
-            scores = {task: 100.0 * (one >= MASTERY_THRESHOLD) for task, one in bodies.items()}
         separate = self.track.information not in CHAINED
         complete = [one for one in tasks if separate and get_task(one).lists_every_body(split)]
+        if measure == "mastery":
+            return Summary.of(scores, complete, mastered)
         return Summary.of(scores, complete)
 
     def unranked_because(self, *splits: str) -> str:

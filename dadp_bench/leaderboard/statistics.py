@@ -5,7 +5,7 @@ A task's scores are an array (training seeds, bodies, episodes).
 
 import math
 import zlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +13,9 @@ import numpy as np
 from scipy.stats import trim_mean
 
 RESAMPLES = 2000
+
+Measure = Callable[[np.ndarray], np.ndarray]
+"""What is counted of scores (..., bodies, episodes). It keeps the number of axes."""
 
 
 class Estimate(NamedTuple):
@@ -47,10 +50,21 @@ class Summary:
     """(resamples, tasks). Every entry's resample has the same bodies, so differences are paired."""
 
     @classmethod
-    def of(cls, scores: Mapping[str, np.ndarray], complete: Collection[str] = ()) -> "Summary":
+    def of(
+        cls,
+        scores: Mapping[str, np.ndarray],
+        complete: Collection[str] = (),
+        measure: Measure = lambda scores: scores,
+    ) -> "Summary":
         """The `complete` tasks have no other bodies, so their starts are resampled instead."""
+        resampled = [
+            _over_starts(task, one, measure)
+            if task in complete
+            else _over_bodies(task, measure(one))
+            for task, one in scores.items()
+        ]
+        scores = {task: measure(one) for task, one in scores.items()}
         seeds = [one.mean(axis=(1, 2)) for one in scores.values()]
-        resampled = [_resampled_seeds(task, one, task in complete) for task, one in scores.items()]
         draws = np.stack([one.mean(axis=1) for one in resampled], axis=1)
         means = [float(one.mean()) for one in seeds]
         bodies = (np.sort(one.mean(axis=(0, 2))) for one in scores.values())
@@ -73,16 +87,29 @@ class Summary:
         return Estimate.of(self.tasks[task] - other.tasks[task], gaps[:, [*self.tasks].index(task)])
 
 
-def _resampled_seeds(task: str, scores: np.ndarray, complete: bool) -> np.ndarray:
+def _over_bodies(task: str, scores: np.ndarray) -> np.ndarray:
     """(resamples, seeds). Where there is one seed, its episodes are resampled in their place."""
-    scores = scores.mean(axis=1)[..., None] if complete else scores
     repeats = scores.mean(axis=2) if len(scores) > 1 else scores[0].T  # (repeats, bodies)
-    count, bodies = repeats.shape
-    shared = np.random.default_rng([*task.encode()])
-    weights = shared.multinomial(bodies, np.full(bodies, 1 / bodies), RESAMPLES) / bodies
-    own = np.random.default_rng(zlib.crc32(repeats.round(3).tobytes()))
-    drawn = np.take_along_axis(weights @ repeats.T, own.integers(count, size=(RESAMPLES, count)), 1)
+    drawn = _drawn(_shared_weights(task, repeats.shape[1]) @ repeats.T, repeats)
     return drawn if len(scores) > 1 else drawn.mean(axis=1, keepdims=True)
+
+
+def _over_starts(task: str, scores: np.ndarray, measure: Measure) -> np.ndarray:
+    """(resamples, seeds). A body is measured anew in each resample, on the starts drawn."""
+    means = np.einsum("sbe,re->rsb", scores, _shared_weights(task, scores.shape[2]))
+    return _drawn(measure(means[..., None]).mean(axis=(2, 3)), scores.mean(axis=1))
+
+
+def _shared_weights(task: str, count: int) -> np.ndarray:
+    """(resamples, count), the same for every entry."""
+    shared = np.random.default_rng([*task.encode()])
+    return shared.multinomial(count, np.full(count, 1 / count), RESAMPLES) / count
+
+
+def _drawn(values: np.ndarray, source: np.ndarray) -> np.ndarray:
+    """Each row of `values` resampled. The scores in `source` seed that, so entries differ."""
+    own = np.random.default_rng(zlib.crc32(source.round(3).tobytes()))
+    return np.take_along_axis(values, own.integers(values.shape[1], size=values.shape), 1)
 
 
 def probability_of_improvement(ours: Sequence[np.ndarray], theirs: Sequence[np.ndarray]) -> float:

@@ -9,6 +9,7 @@ from scipy import stats
 from dadp_bench import get_task
 from dadp_bench.core.suite import OURS
 from dadp_bench.leaderboard.claims import judge
+from dadp_bench.leaderboard.entry import mastered
 from dadp_bench.leaderboard.statistics import Summary, probability_of_improvement
 
 BODIES = np.linspace(0, 95, 20)[None, :, None]
@@ -30,6 +31,12 @@ def test_where_the_bodies_are_all_there_are_the_interval_covers_starts_instead()
     whole = Summary.of(scores, complete=["a"])
     assert width(whole.mean) == pytest.approx(2 * 1.96 * BODIES.std() / 20**0.5, rel=0.1)
     assert (whole.mean.value, whole.worst_tenth) == pytest.approx((47.5, -452.5))
+
+
+def test_mastery_is_uncertain_where_other_starts_could_put_a_body_under_the_threshold():
+    near, far = (np.tile(BODIES.reshape(1, 1, 20) + more, (3, 2, 1)) for more in (13, 100))
+    assert Summary.of({"a": near}, ["a"], mastered).mean == (100, 0, 100)
+    assert Summary.of({"a": far}, ["a"], mastered).mean == (100, 100, 100)
 
 
 def test_only_cheetah_dir_lists_every_body():
