@@ -13,7 +13,8 @@ from dadp_bench.leaderboard.rules import SIMULATOR
 from dadp_bench.leaderboard.site import FOLDER
 from dadp_bench.leaderboard.statistics import Estimate, Summary
 from dadp_bench.plugins import shipped_name
-from dadp_bench.protocol.scoring import by_split, tally
+from dadp_bench.protocol.records import DomainEpisodes
+from dadp_bench.protocol.scoring import by_seed, by_split, tally
 from dadp_bench.text import spread, text_table
 from pages import ablations, switch
 from pages.template import render
@@ -155,13 +156,27 @@ def runs(chosen: dict[str, Entry]) -> str:
     return table(rows, ["Agent", "Trained on", "Compute per task and seed", "Re-run on `OOD`"], 4)
 
 
+def on_the_papers_bodies(entry: Entry) -> dict[tuple[str, str], list[DomainEpisodes]]:
+    episodes = load_result(entry.path).episodes
+    return by_split(row for row in episodes if row.split != "OOD" or row.domain < PAPER_OOD_BODIES)
+
+
+def walker_gap() -> str:
+    rows = []
+    for name in ("dadp", "diffusion", "bc", "dadp-recovery", "bc-recovery", "fixed", "expert"):
+        entry = entries()[name]
+        seeds = by_seed(on_the_papers_bodies(entry)["Walker2d", "OOD"]).values()
+        five = [tally(own).mean_return for own in seeds]
+        others = (entry.samples["Walker2d", split, "return"].tolist() for split in ("IID", "OOD"))
+        count = "" if entry.control else str(len(five))
+        rows.append([label(entry), track(entry), count, *(spread(x, 0) for x in (five, *others))])
+    return table(rows, ["Agent", "Track", "Seeds", "The paper's five", "`IID`", "`OOD`"], 2)
+
+
 def beside_the_papers() -> str:
     paper, ours = yaml.safe_load((FOLDER / "paper_table.yaml").read_text(encoding="utf-8")), {}
     for agent in PAPER_AGENTS:
-        episodes = load_result(entries()[agent.lower()].path).episodes
-        kept = by_split(
-            row for row in episodes if row.split != "OOD" or row.domain < PAPER_OOD_BODIES
-        )
+        kept = on_the_papers_bodies(entries()[agent.lower()])
         ours[agent] = {key: tally(own).mean_return for key, own in kept.items()}
     rows = []
     for line in sorted(paper["rows"], key=lambda line: TASKS.index(line[0])):
@@ -181,6 +196,7 @@ def page() -> str:
         scores,
         leads_over_fixed,
         beside_the_papers,
+        walker_gap,
         runs=runs(offline()),
         ablations=ablations,
         switch=switch,
