@@ -1,6 +1,7 @@
 """docs/simulator.md, from the entries that were trained in the simulator."""
 
 from dadp_bench import TASKS
+from dadp_bench.leaderboard.statistics import Summary
 from pages.ablations import read_entry
 from pages.results import SPLITS, entries, runs, split_scores, starred, summary, table
 from pages.template import render
@@ -18,17 +19,19 @@ def leads() -> str:
     return table(rows, ["Task", *(f"`{split}`" for split in SPLITS)])
 
 
-def second_seed() -> str:
+def after_a_switch() -> str:
     rows = []
-    for agent in AGENTS:
-        seeds = entries()[agent], read_entry(f"results/simulator/{agent}")
-        found = ([one.scores["Walker2d", split].mean() for one in seeds] for split in SPLITS)
-        rows.append([f"`{agent}`", *("{:z.0f} / {:z.0f}".format(*pair) for pair in found)])
-    return table(rows, ["Agent", *(f"`{split}`" for split in SPLITS)])
+    for task in ("Walker2d", "Hopper"):
+        both = [read_entry(f"results/switch/{agent}") for agent in AGENTS]
+        seeds = (one.samples[task, "Switch", "normalized"] for one in both)
+        rma, dr = (Summary.of({task: one.scores[task, "Switch"]}) for one in both)
+        cells = (" / ".join(f"{score:z.0f}" for score in own) for own in seeds)
+        rows.append([task, *cells, starred(rma.lead_over(dr))])
+    return table(rows, ["Task", *(f"`{agent}`" for agent in AGENTS), "Lead of `rma`"])
 
 
 def page() -> str:
     trained = runs({agent: entries()[agent] for agent in AGENTS})
     return render(
-        "simulator", leads, second_seed, scores=split_scores((*AGENTS, "fixed")), runs=trained
+        "simulator", leads, after_a_switch, scores=split_scores((*AGENTS, "fixed")), runs=trained
     )

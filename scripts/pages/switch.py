@@ -1,6 +1,6 @@
 """Tables of what follows a switch of body."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from dadp_bench.leaderboard.statistics import Summary
@@ -9,6 +9,8 @@ from dadp_bench.protocol.result import load_result
 from dadp_bench.protocol.scoring import by_split, normalized_array, switch_score
 from dadp_bench.text import text_table
 from pages.ablations import ROOT
+
+Filter = Callable[[DomainEpisodes], bool]
 
 SPLIT = "Switch"
 HEADERS = (
@@ -21,10 +23,10 @@ HEADERS = (
 )
 
 
-def cells(path: Path, task: str | None) -> tuple[float, list[str]]:
-    """The mean over the result's tasks, or one task's score, and the figures under `HEADERS`."""
+def cells(path: Path, keep: Filter) -> tuple[float, list[str]]:
+    """Of the episodes to keep: the mean over their tasks, and the figures under `HEADERS`."""
     episodes = load_result(path).episodes
-    groups = by_split(row for row in episodes if row.split == SPLIT and task in (None, row.task))
+    groups = by_split(row for row in episodes if row.split == SPLIT and keep(row))
     switched, steady = (
         Summary.of(
             {name: normalized_array(list(map(pick, rows))) for (name, _), rows in groups.items()}
@@ -43,12 +45,13 @@ def cells(path: Path, task: str | None) -> tuple[float, list[str]]:
     ]
 
 
-def table(paths: Mapping[str, Path], task: str | None = None) -> str:
+def table(paths: Mapping[str, Path], keep: Filter = lambda row: True) -> str:
     """A row for each result, by its label, with the best first."""
-    rows = sorted(((*cells(path, task), label) for label, path in paths.items()), reverse=True)
+    rows = sorted(((*cells(path, keep), label) for label, path in paths.items()), reverse=True)
     return text_table([[label, *own] for _, own, label in rows], ["Agent", *HEADERS], 1, "pipe")
 
 
 def shipped_on(task: str) -> str:
     paths = (ROOT / "results/switch").glob("*.json")
-    return table({f"`{path.stem}`": path for path in paths}, task)
+    labelled = {f"`{path.stem}`": path for path in paths}
+    return table(labelled, lambda row: (row.task, row.train_seed) == (task, 0))

@@ -142,10 +142,11 @@ def test_the_shipped_board_shows_outside_a_clone_with_its_controls(cli, form):
 def test_the_repositorys_entries_verify_are_small_and_were_re_run(cli):
     assert cli("leaderboard", "verify", "--dir", ROOT / "leaderboard")[0] == 0
     rows = {row["file"]: row for row in json.loads(show(cli, ROOT / "leaderboard", "json"))}
-    for name in ("dadp", "dadp-plus", "diffusion", "corro", "prompt-dt", "meta-dt", "bc", "oracle"):
+    told = "dadp-plus", "oracle", "rma", "dr"
+    for name in ("dadp", "diffusion", "corro", "prompt-dt", "meta-dt", "bc", *told):
         row = rows[f"{name}.json"]
         assert row["rank"] and (row["rerun_seeds"], row["seeds"]) == (1, 3)
-        assert row["reads_parameters"] == (name in ("dadp-plus", "oracle"))
+        assert row["reads_parameters"] == (name in told)
         assert row["mean"] == pytest.approx(
             np.mean([row[f"{task}_normalized"] for task in BODIES.tasks])
         )
