@@ -1,7 +1,7 @@
 """What the tables need of an entry or a result, without its bulk."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -137,6 +137,11 @@ class Entry:
         tasks = self.suite.tasks
         return [one for one in tasks if not self.installed or split in get_task(one).splits]
 
+    def with_every_body(self, split: str, tasks: Iterable[str]) -> list[str]:
+        """The tasks whose intervals resample start states, since no other bodies exist."""
+        separate = self.track.information not in CHAINED
+        return [one for one in tasks if separate and get_task(one).lists_every_body(split)]
+
     def summary(
         self, split: str, measure: str = "normalized", tasks: Sequence[str] | None = None
     ) -> Summary | None:
@@ -147,8 +152,7 @@ class Entry:
         ):
             return None
         scores = {task: self.scores[task, split] for task in tasks}
-        separate = self.track.information not in CHAINED
-        complete = [one for one in tasks if separate and get_task(one).lists_every_body(split)]
+        complete = self.with_every_body(split, tasks)
         if measure == "mastery":
             return Summary.of(scores, complete, mastered)
         return Summary.of(scores, complete)
