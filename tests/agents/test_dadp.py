@@ -113,6 +113,15 @@ def test_the_paper_preset_is_table_6():
     assert (policy.output, policy.action_weight) == ("composite", 1)
 
 
+def test_the_narrow_preset_differs_from_the_papers_in_size_and_schedule_alone():
+    free = dict.fromkeys(["width", "depth", "heads", "head_width", "dropout", "training"], True)
+    narrow, paper = (
+        preset(name).model_dump(exclude={"encoder": free, "policy": free})
+        for name in ("narrow", "paper")
+    )
+    assert narrow == paper
+
+
 @pytest.mark.parametrize("name", ["paper", "compact"])
 def test_history_is_inpainted_and_z_enters_through_the_prior_alone(name):
     windows = Windows(toy_data(explore), 16, CPU)

@@ -34,6 +34,31 @@ paper:
     CheetahDir: *goal
     AntDir: *goal
 
+# The paper's networks, losses and sampler, narrower and shorter, for one core.
+narrow:
+  history: 16
+  horizon: 4
+  encoder:
+    backbone: transformer
+    width: 32
+    depth: 2
+    heads: 2
+    dropout: 0
+    head_width: 128
+    predicts: state
+    training: {updates: 3000, batch: 128, learning_rate: 2e-3, decay: cosine}
+  policy:
+    backbone: dit
+    width: 96
+    depth: 3
+    heads: 4
+    dropout: 0
+    guidance: 0.1
+    steps: 5
+    output: composite
+    training:
+      {updates: 17000, batch: 128, learning_rate: 2e-3, decay: cosine, warmup: 0.02, weight_decay: 1e-5, average: 0.999}
+
 # The same method on small networks, for one core.
 compact:
   history: 16
