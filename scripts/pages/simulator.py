@@ -1,7 +1,6 @@
 """docs/simulator.md, from the entries that were trained in the simulator."""
 
 from dadp_bench import TASKS
-from dadp_bench.leaderboard.statistics import Summary
 from pages.ablations import read_entry
 from pages.results import SPLITS, entries, runs, split_scores, starred, summary, table
 from pages.template import render
@@ -20,13 +19,13 @@ def leads() -> str:
 
 
 def after_a_switch() -> str:
+    both = [read_entry(f"results/switch/{agent}") for agent in AGENTS]
+    rma, dr = (summary(one, "Switch") for one in both)
     rows = []
     for task in ("Walker2d", "Hopper"):
-        both = [read_entry(f"results/switch/{agent}") for agent in AGENTS]
         seeds = (one.samples[task, "Switch", "normalized"] for one in both)
-        rma, dr = (Summary.of({task: one.scores[task, "Switch"]}) for one in both)
         cells = (" / ".join(f"{score:z.0f}" for score in own) for own in seeds)
-        rows.append([task, *cells, starred(rma.lead_over(dr))])
+        rows.append([task, *cells, starred(rma.lead_over(dr, task))])
     return table(rows, ["Task", *(f"`{agent}`" for agent in AGENTS), "Lead of `rma`"])
 
 
