@@ -14,7 +14,8 @@ from dadp_agents.dadp import algorithm
 from dadp_agents.dadp.agent import METHOD, DadpAgent
 from dadp_agents.dadp.algorithm import Dadp, LaggedPrediction
 from dadp_agents.dadp.train import encoder_objective, policy_objective
-from dadp_bench import InputError
+from dadp_bench import TASKS, InputError
+from dadp_bench.core.suite import META
 from dadp_bench.kit.history import memorise, recall
 from dadp_bench.kit.trainer import Trainer
 from dadp_bench.kit.windows import Windows
@@ -113,10 +114,11 @@ def test_the_paper_preset_is_table_6():
     assert (policy.output, policy.action_weight) == ("composite", 1)
 
 
-def test_the_narrow_preset_differs_from_the_papers_in_size_and_schedule_alone():
+@pytest.mark.parametrize("task", [*TASKS, *META.tasks])
+def test_the_narrow_preset_differs_from_the_papers_in_size_and_schedule_alone(task):
     free = dict.fromkeys(["width", "depth", "heads", "head_width", "dropout", "training"], True)
     narrow, paper = (
-        preset(name).model_dump(exclude={"encoder": free, "policy": free})
+        METHOD.preset(name, task, {}).model_dump(exclude={"encoder": free, "policy": free})
         for name in ("narrow", "paper")
     )
     assert narrow == paper

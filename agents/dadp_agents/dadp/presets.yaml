@@ -58,6 +58,12 @@ narrow:
     output: composite
     training:
       {updates: 17000, batch: 128, learning_rate: 2e-3, decay: cosine, warmup: 0.02, weight_decay: 1e-5, average: 0.999}
+  tasks:
+    Ant: {policy: {guidance: 0.05}}
+    PointRobot: *goal
+    CheetahVel: *goal
+    CheetahDir: *goal
+    AntDir: *goal
 
 # The same method on small networks, for one core.
 compact:
