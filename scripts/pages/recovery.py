@@ -9,12 +9,16 @@ from pages.template import render
 
 AGENTS = "dadp", "dadp-plus", "bc"
 NAMES = [f"{agent}-recovery" for agent in AGENTS]
+MEMORYLESS = "bc-recovery"
 
 
 def leads() -> str:
     rows = []
     for agent, name in zip(AGENTS, NAMES, strict=True):
-        for rival, beside in ((agent, "itself on `expert` data"), ("fixed", "*fixed*")):
+        rivals = {agent: "itself on `expert` data", "fixed": "*fixed*"}
+        if name != MEMORYLESS:
+            rivals[MEMORYLESS] = f"`{MEMORYLESS}`"
+        for rival, beside in rivals.items():
             pairs = ([summary(entries()[one], split) for one in (name, rival)] for split in SPLITS)
             gaps = (starred(ours.lead_over(theirs)) for ours, theirs in pairs)
             rows.append([f"`{name}`", beside, *gaps])

@@ -153,7 +153,8 @@ def test_the_repositorys_entries_verify_are_small_and_were_re_run(cli):
         assert (ROOT / "leaderboard" / row["file"]).stat().st_size < 10**6
     for name in ("dadp", "dadp-plus", "bc"):
         row = rows[f"{name}-recovery.json"]
-        assert (row["dataset"], row["rerun_seeds"]) == ("recovery", 1)
+        assert row["rank"]
+        assert (row["dataset"], row["rerun_seeds"], row["seeds"]) == ("recovery", 1, 3)
 
 
 def test_the_suite_meta_ranks_its_zero_shot_agents_apart_from_the_few_shot_ones(cli):
