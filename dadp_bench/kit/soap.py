@@ -38,17 +38,17 @@ class Soap(torch.optim.Optimizer):
     def _move(self, weights: list[Any], group: dict[str, Any]) -> None:
         states = [self.state[weight] or self._start(weight) for weight in weights]
         done = int(states[0]["step"])
-        gradients = []
-        for weight, state in zip(weights, states, strict=True):
-            gradient = weight.grad
+        pairs = [(weight.grad, state) for weight, state in zip(weights, states, strict=True)]
+        for gradient, state in pairs if done % COVARIANCE_EVERY == 0 else ():
             if "left" in state:
-                if done % COVARIANCE_EVERY == 0:
-                    state["left"].addmm_(gradient, gradient.T, beta=COVARIANCE_DECAY)
-                    state["right"].addmm_(gradient.T, gradient, beta=COVARIANCE_DECAY)
-                if done % BASES_EVERY == BASES_EVERY // 2:
-                    _renew_bases(state)
-                gradient = state["left_basis"].T @ gradient @ state["right_basis"]
-            gradients.append(gradient)
+                state["left"].addmm_(gradient, gradient.T, beta=COVARIANCE_DECAY)
+                state["right"].addmm_(gradient.T, gradient, beta=COVARIANCE_DECAY)
+        if done % BASES_EVERY == BASES_EVERY // 2:
+            _renew_bases([state for state in states if "left" in state])
+        gradients = [
+            state["left_basis"].T @ gradient @ state["right_basis"] if "left" in state else gradient
+            for gradient, state in pairs
+        ]
 
         steps, means, squares = (
             [state[name] for state in states] for name in ("step", "exp_avg", "exp_avg_sq")
@@ -81,15 +81,19 @@ class Soap(torch.optim.Optimizer):
         return state
 
 
-def _renew_bases(state: dict[str, Tensor]) -> None:
+def _eigenvectors(covariance: Tensor) -> Tensor:
+    # Not every device has float64. The loop reports a loss that is not finite, and the eigensolver
+    # must not fail on it first.
+    basis = torch.linalg.eigh(covariance.cpu().nan_to_num().double()).eigenvectors
+    return basis.float().contiguous().to(covariance.device)
+
+
+def _renew_bases(states: list[dict[str, Tensor]]) -> None:
     """Move to the covariances' present eigenvectors, and carry Adam's moments along."""
-    turns = []
-    for side in SIDES:
-        # The loop reports a loss that is not finite. The eigensolver must not fail on it first.
-        basis = torch.linalg.eigh(state[side].cpu().nan_to_num().double()).eigenvectors
-        basis = basis.float().contiguous().to(state[side].device)  # Not every device has float64.
-        turns.append(basis.T @ state[f"{side}_basis"])
-        state[f"{side}_basis"] = basis
-    left, right = turns
-    state["exp_avg"] = left @ state["exp_avg"] @ right.T
-    state["exp_avg_sq"] = left.square() @ state["exp_avg_sq"] @ right.T.square()
+    # All before any product, so that a GPU's queue is waited for only once.
+    bases = [[_eigenvectors(state[side]) for side in SIDES] for state in states]
+    for state, (new_left, new_right) in zip(states, bases, strict=True):
+        left, right = new_left.T @ state["left_basis"], new_right.T @ state["right_basis"]
+        state["left_basis"], state["right_basis"] = new_left, new_right
+        state["exp_avg"] = left @ state["exp_avg"] @ right.T
+        state["exp_avg_sq"] = left.square() @ state["exp_avg_sq"] @ right.T.square()
