@@ -3,6 +3,7 @@
 Physics and matrix products both release Python's lock, so threads are enough.
 """
 
+import math
 import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
@@ -16,15 +17,19 @@ ResultT = TypeVar("ResultT")
 
 
 def side_by_side(
-    work: Callable[[JobT, threading.Event], ResultT], jobs: Sequence[JobT], lanes: int
+    work: Callable[[JobT, int, threading.Event], ResultT],
+    jobs: Sequence[JobT],
+    lanes: int,
+    cores: int,
 ) -> Generator[tuple[JobT, Callable[[], ResultT]], None, None]:
     """Each job, with a call that gives its result or raises its error.
 
-    Closing the iterator sets the event, at which `work` must give up. One lane needs no thread.
+    `work` is told how many of the cores to use. Closing the iterator sets the event, at which it
+    must give up. One lane needs no thread.
     """
     stop = threading.Event()
     if min(lanes, len(jobs)) < 2:
-        yield from ((job, partial(work, job, stop)) for job in jobs)
+        yield from ((job, partial(work, job, cores, stop)) for job in jobs)
         return
     with ExitStack() as stack:
         if torch := sys.modules.get("torch"):  # Its own threads would only take the others' cores.
@@ -34,5 +39,10 @@ def side_by_side(
         pool = ThreadPoolExecutor(lanes)
         stack.callback(pool.shutdown, cancel_futures=True)
         stack.callback(stop.set)
-        running = {pool.submit(work, job, stop): job for job in jobs}
+        # Threads that compete for a core waste it. But the last job may be left to run alone.
+        shares = [math.ceil(cores / min(lanes, len(jobs)))] * (len(jobs) - 1) + [cores]
+        running = {
+            pool.submit(work, job, share, stop): job
+            for job, share in zip(jobs, shares, strict=True)
+        }
         yield from ((running[one], one.result) for one in as_completed(running))
