@@ -39,9 +39,12 @@ class StockCheetah(Locomotion):
         return np.concatenate((positions, self.reset_noise * rng.standard_normal(model.nv)))
 
     def observe(self, sim: Sim) -> np.ndarray:
-        x, z = sim.qpos[..., :1], sim.qpos[..., 1:2] + TORSO_HEIGHT
-        parts = sim.qpos[..., 1:], sim.qvel, x, np.zeros_like(x), z
-        return np.concatenate(parts, axis=-1, dtype=np.float32)
+        # Filling one array takes half the time of joining five, which shows in a step this cheap.
+        seen = np.zeros((*sim.qpos.shape[:-1], self.observation_size), np.float32)
+        entries, positions = seen.T, sim.qpos.T
+        entries[:8], entries[8:17] = positions[1:], sim.qvel.T
+        entries[17], entries[19] = positions[0], positions[1] + TORSO_HEIGHT  # y stays 0.
+        return seen
 
     def state_from(self, observation: np.ndarray) -> np.ndarray:
         return np.concatenate((observation[..., -3:-2], observation[..., :-3]), axis=-1)
