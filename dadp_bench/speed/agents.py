@@ -120,7 +120,8 @@ def training(
     from dadp_bench.kit.loop import BLOCK
 
     with tempfile.TemporaryDirectory() as folder:
-        _train(task, preset, BLOCK * (rounds + 1), Path(folder), device=device)
+        # A memory makes so short a run encode every window beforehand, as a whole run does.
+        _train(task, preset, BLOCK * (rounds + 1), Path(folder), "policy.memory=1", device=device)
         curve = np.genfromtxt(Path(folder) / "policy.csv", delimiter=",", names=True)
     fetching, whole = (np.diff(curve[column]).tolist() for column in ("fetch_seconds", "seconds"))
     yield Comparison(f"updates/s of {preset} on {device}", per_second(BLOCK, whole))
