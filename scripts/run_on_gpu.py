@@ -1,6 +1,7 @@
 """Run the CUDA tests, train DADP's `paper` preset on HalfCheetah, and score it.
 
-If training has not finished after --minutes, it stops. The same command then resumes it.
+Training uses bfloat16 and torch.compile, unless --set turns them off.
+If it has not finished after --minutes, it stops. The same command then resumes it.
 """
 
 import argparse
@@ -10,6 +11,11 @@ from pathlib import Path
 
 CUDA_TESTS = Path(__file__).parent.parent / "tests/agents/test_cuda.py"
 AGENT = "--agent", "dadp", "--task", "HalfCheetah", "--device", "cuda"
+FASTER = [
+    f"{stage}.training.{option}"
+    for stage in ("encoder", "policy")
+    for option in ("bfloat16", "compile")
+]
 
 
 def run(*command: object, timeout: float | None = None) -> None:
@@ -23,26 +29,18 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path("runs/paper"), help="(runs/paper)")
     parser.add_argument("--minutes", type=float, help="the most to train for (default: no limit)")
     parser.add_argument("--skip-tests", action="store_true", help="if they have passed already")
-    parser.add_argument("--set", nargs="+", metavar="KEY=VALUE", help="as for `train`")
+    parser.add_argument("--set", nargs="+", default=[], metavar="KEY=VALUE", help="as for `train`")
     arguments = parser.parse_args()
     out = arguments.out
 
     if not arguments.skip_tests:
         run("pytest", CUDA_TESTS)
-    changes = ["--set", *arguments.set] if arguments.set else []
+    given = {change.partition("=")[0].strip().lower() for change in arguments.set}
+    changes = [f"{key}=true" for key in FASTER if key not in given] + arguments.set
+    training = "--preset", "paper", "--out", out, "--set", *changes
     try:
         limit = arguments.minutes and 60 * arguments.minutes
-        run(
-            "dadp_bench",
-            "train",
-            *AGENT,
-            "--preset",
-            "paper",
-            "--out",
-            out,
-            *changes,
-            timeout=limit,
-        )
+        run("dadp_bench", "train", *AGENT, *training, timeout=limit)
     except subprocess.TimeoutExpired:
         sys.exit("\nTraining has not finished. Run this again to resume it.")
     scoring = "--protocol", "standard", "--split", "IID", "Val", "OOD", "Extrap"

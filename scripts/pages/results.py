@@ -21,6 +21,8 @@ from pages.template import render
 
 PAPER_AGENTS = "CORRO", "Prompt-DT", "Meta-DT", "DADP"
 PAPER_OOD_BODIES = 5
+PAPER_PRESETS = "paper", "narrow"
+RETURNS = "Seeds", "The paper's five", "`IID`", "`OOD`"
 SPLITS = "IID", "OOD", "Extrap"
 HEADLINE = (
     "rma",
@@ -161,16 +163,31 @@ def on_the_papers_bodies(entry: Entry) -> dict[tuple[str, str], list[DomainEpiso
     return by_split(row for row in episodes if row.split != "OOD" or row.domain < PAPER_OOD_BODIES)
 
 
+def returns_on(task: str, entry: Entry) -> list[str]:
+    """The cells under RETURNS."""
+    seeds = by_seed(on_the_papers_bodies(entry)[task, "OOD"]).values()
+    five = [tally(own).mean_return for own in seeds]
+    others = (entry.samples[task, split, "return"].tolist() for split in ("IID", "OOD"))
+    return ["" if entry.control else str(len(five)), *(spread(x, 0) for x in (five, *others))]
+
+
 def walker_gap() -> str:
     rows = []
     for name in ("dadp", "diffusion", "bc", "dadp-recovery", "bc-recovery", "fixed", "expert"):
         entry = entries()[name]
-        seeds = by_seed(on_the_papers_bodies(entry)["Walker2d", "OOD"]).values()
-        five = [tally(own).mean_return for own in seeds]
-        others = (entry.samples["Walker2d", split, "return"].tolist() for split in ("IID", "OOD"))
-        count = "" if entry.control else str(len(five))
-        rows.append([label(entry), track(entry), count, *(spread(x, 0) for x in (five, *others))])
-    return table(rows, ["Agent", "Track", "Seeds", "The paper's five", "`IID`", "`OOD`"], 2)
+        rows.append([label(entry), track(entry), *returns_on("Walker2d", entry)])
+    return table(rows, ["Agent", "Track", *RETURNS], 2)
+
+
+def papers_networks() -> str:
+    task, rows = "HalfCheetah", []
+    shown = {f"`{name}`": ablations.read_entry(f"results/{name}/{name}") for name in PAPER_PRESETS}
+    shown["`compact`"] = entries()["dadp"]
+    shown |= {label(entries()[name]): entries()[name] for name in ("fixed", "expert")}
+    for name, entry in shown.items():
+        normalised = (entry.samples[task, split, "normalized"].tolist() for split in SPLITS[:2])
+        rows.append([name, *returns_on(task, entry), *(spread(x, 1) for x in normalised)])
+    return table(rows, ["Preset", *RETURNS, "`IID`, normalised", "`OOD`, normalised"], 1)
 
 
 def beside_the_papers() -> str:
@@ -197,6 +214,7 @@ def page() -> str:
         leads_over_fixed,
         beside_the_papers,
         walker_gap,
+        papers_networks,
         runs=runs(offline()),
         ablations=ablations,
         switch=switch,
