@@ -139,7 +139,7 @@ def train(
         task: By default, the one that --dataset was recorded on. Your own data needs none.
         dataset: A Minari id. By default, the task's main dataset.
         domains: The indices of the dataset's bodies to train on. By default, all.
-        preset: compact or paper. dadp also has narrow: the paper's networks, for one core.
+        preset: compact or paper. dadp and diffusion also have large, and dadp has narrow.
         seed: The training seed.
         device: cpu, cuda, and so on.
         set: Changes to the preset, as KEY=VALUE, such as encoder.lag=32.

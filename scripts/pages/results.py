@@ -176,6 +176,9 @@ def walker_gap() -> str:
     for name in ("dadp", "diffusion", "bc", "dadp-recovery", "bc-recovery", "fixed", "expert"):
         entry = entries()[name]
         rows.append([label(entry), track(entry), *returns_on("Walker2d", entry)])
+        if name in ("dadp", "diffusion"):
+            large = ablations.read_entry(f"results/large/{name}")
+            rows.append([f"`{name}`, `large`", track(large), *returns_on("Walker2d", large)])
     return table(rows, ["Agent", "Track", *RETURNS], 2)
 
 

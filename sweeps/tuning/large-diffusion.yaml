@@ -3,8 +3,6 @@ agents: [diffusion]
 tasks: [Walker2d]
 splits: [Val]
 settings:
-  longer:
-    policy: {training: {updates: 50000, batch: 2048}}
   wider:
     policy: {width: 384, head_width: 128, history_width: 256, history_code: 64, training: {updates: 27000, batch: 1024, learning_rate: 3e-3}}
   widest:

@@ -46,7 +46,7 @@ narrow:
     dropout: 0
     head_width: 128
     predicts: state
-    training: {updates: 3000, batch: 128, learning_rate: 2e-3, decay: cosine}
+    training: {updates: 12000, batch: 128, learning_rate: 2e-3, decay: cosine}
   policy:
     backbone: dit
     width: 96
@@ -57,7 +57,7 @@ narrow:
     steps: 5
     output: composite
     training:
-      {updates: 17000, batch: 128, learning_rate: 2e-3, decay: cosine, warmup: 0.02, weight_decay: 1e-5, average: 0.999}
+      {updates: 45000, batch: 128, learning_rate: 2e-3, decay: cosine, warmup: 0.02, weight_decay: 1e-5, average: 0.999}
   tasks:
     Ant: {policy: {guidance: 0.05}}
     PointRobot: *goal
@@ -102,3 +102,33 @@ compact:
     CheetahDir: *rewarded
     AntDir: *rewarded
     PointRobot: *rewarded
+
+# Eight times the arithmetic of compact, as chosen by sweeps/tuning/large-dadp.yaml.
+large:
+  history: 16
+  horizon: 4
+  encoder:
+    backbone: pool
+    width: 128
+    head_width: 128
+    predicts: change
+    training: {updates: 18500, batch: 256, learning_rate: 3e-3, decay: linear, warmup: 0.02}
+  policy:
+    backbone: mlp
+    width: 384
+    depth: 2
+    head_width: 128
+    guidance: 0.1
+    steps: 5
+    output: clean
+    action_weight: 100
+    history_width: 256
+    history_code: 64
+    history_kept: 4
+    training:
+      {updates: 27000, batch: 1024, opening_share: 0.2, optimiser: soap, learning_rate: 3e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
+  tasks:
+    PointRobot: *goal
+    CheetahVel: *goal
+    CheetahDir: *goal
+    AntDir: *goal
