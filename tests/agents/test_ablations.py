@@ -7,7 +7,7 @@ import torch
 import dadp_bench
 from dadp_agents.dadp.agent import METHOD
 from dadp_agents.dadp.algorithm import Dadp
-from dadp_bench import InputError
+from dadp_bench import InputError, load_result
 from dadp_bench.kit.folder import claim_folder
 from dadp_bench.kit.windows import Scaling
 from dadp_bench.plugins import find_trainer
@@ -21,6 +21,13 @@ def test_every_sweep_names_real_settings(path):
         changes, method = run.training.settings, find_trainer(run.agent)
         changed, plain = (method.preset("compact", run.task, one) for one in (changes, {}))
         assert (changed != plain) == bool(changes)
+
+
+@pytest.mark.parametrize("name", ["narrow/narrow", "large/dadp", "large/diffusion"])
+def test_a_presets_published_result_has_the_settings_that_it_has_today(name):
+    (run,) = load_result(ROOT / f"results/{name}.json").runs
+    preset = find_trainer(run.settings["agent"]).preset(name.split("/")[0], run.task, {})
+    assert preset.model_dump(mode="json") == run.settings["config"]
 
 
 @pytest.mark.parametrize("preset", ["compact", "paper"])
