@@ -91,7 +91,7 @@ def score(
         bodies = [domain.to_dict() for domain in custom]
         jobs.append(_Job(own, run, {domain.split for domain in scored + custom}, bodies))
 
-    def play(job: _Job, cores: int, stop: Event) -> Result:
+    def play(job: _Job, stop: Event) -> Result:
         try:
             return evaluate_task(
                 job.agent,
@@ -104,7 +104,7 @@ def score(
                 name=name,
                 train_seed=job.run.train_seed,
                 slots=slots,
-                threads=cores,
+                threads=threads,
                 stop=stop,
             )
         finally:
@@ -115,10 +115,9 @@ def score(
     unsaved = None
     # A stranger's agents may share a model or a generator, so they take turns.
     apart = is_ours(name) or all(is_file_agent(job.agent) for job in jobs)
-    cores = usable_cores(threads)
-    lanes = min(cores, MAX_LANES) if apart else 1
+    lanes = min(usable_cores(threads), MAX_LANES) if apart else 1
     left = [job for job in jobs if job.label not in done]
-    with closing(side_by_side(play, left, lanes, cores)) as finished:
+    with closing(side_by_side(play, left, lanes)) as finished:
         for job, outcome in finished:
             try:
                 done[job.label] = outcome()

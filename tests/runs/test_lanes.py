@@ -40,27 +40,18 @@ def test_leaving_early_stops_the_running_jobs_and_restores_torch():
     begun, stopped, threads = threading.Barrier(2, timeout=30), [], torch.get_num_threads()
     torch.set_num_threads(2)
 
-    def work(job, cores, stop):
+    def work(job, stop):
         begun.wait()  # Only jobs that run at once pass this.
         if job == "slow":
             stopped.append(stop.wait(30))
         return torch.get_num_threads()
 
-    finished = side_by_side(work, ["slow", "quick"], 2, 2)
+    finished = side_by_side(work, ["slow", "quick"], 2)
     job, outcome = next(finished)
     finished.close()
     restored = torch.get_num_threads()
     torch.set_num_threads(threads)
     assert (job, outcome(), stopped, restored) == ("quick", 1, [True], 2)
-
-
-@pytest.mark.parametrize(
-    ("jobs", "lanes", "cores", "shares"),
-    [(3, 2, 2, [1, 1, 2]), (2, 4, 8, [4, 8]), (1, 4, 8, [8]), (2, 1, 8, [8, 8])],
-)
-def test_jobs_share_the_cores_and_the_last_may_use_all(jobs, lanes, cores, shares):
-    finished = side_by_side(lambda job, own, stop: own, range(jobs), lanes, cores)
-    assert sorted((job, outcome()) for job, outcome in finished) == [*enumerate(shares)]
 
 
 def test_an_evaluation_gives_up_when_it_is_stopped():
