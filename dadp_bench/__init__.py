@@ -3,7 +3,7 @@
 The public names, which `__init__.pyi` lists, load on first use. That keeps the import quick.
 """
 
-from dadp_bench import interrupts
+from dadp_bench.plumbing import interrupts
 
 interrupts.exit_quietly_if_command()
 

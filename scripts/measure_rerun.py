@@ -14,7 +14,7 @@ from dadp_bench.core.suite import BODIES
 from dadp_bench.leaderboard.claims import Scores, judge
 from dadp_bench.leaderboard.entry import MIN_SEEDS, Entry, load_entries
 from dadp_bench.leaderboard.folder import shipped_folder
-from dadp_bench.text import text_table
+from dadp_bench.plumbing.text import text_table
 
 POINTS = 4
 """By which a forger raises the mean over tasks, on OOD."""

@@ -6,7 +6,7 @@ import gymnasium as gym
 import numpy as np
 
 import dadp_bench
-from dadp_bench.text import text_table
+from dadp_bench.plumbing.text import text_table
 
 BODY, EPISODES = 24, 20
 

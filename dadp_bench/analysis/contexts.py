@@ -8,10 +8,10 @@ import numpy as np
 from dadp_bench.core.domain import Domain
 from dadp_bench.core.parameter import features
 from dadp_bench.core.task import Task
-from dadp_bench.errors import AgentError, InputError
 from dadp_bench.experts.policy import ExpertAgent, training_specialist
-from dadp_bench.plugins import make_agent
-from dadp_bench.progress import progress_bar
+from dadp_bench.players.installed import make_agent
+from dadp_bench.plumbing.errors import AgentError, InputError
+from dadp_bench.plumbing.progress import progress_bar
 from dadp_bench.protocol.agent import Agent
 from dadp_bench.protocol.episodes import Episode, run_episodes
 from dadp_bench.protocol.policy import as_agent

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from sklearn.manifold import TSNE
 
 from dadp_bench.core.task import Task
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 from dadp_bench.protocol.result import Result
 from dadp_bench.protocol.scoring import domain_normalized
 

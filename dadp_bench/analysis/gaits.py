@@ -8,8 +8,8 @@ from PIL import Image
 
 from dadp_bench.core.task import Task
 from dadp_bench.envs.single import DomainEnv
-from dadp_bench.files import atomic_path
-from dadp_bench.progress import progress_bar
+from dadp_bench.plumbing.files import atomic_path
+from dadp_bench.plumbing.progress import progress_bar
 from dadp_bench.protocol.episodes import Episode
 
 SIZE = 160

@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 
 from dadp_bench.analysis.contexts import Contexts, varied_parameters
 from dadp_bench.core.task import Task
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 
 
 class Probe(NamedTuple):

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from dadp_bench.cli.options import Positive, SuiteName, Tasks, Threads, Whole
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 
 
 def evaluate(
@@ -146,9 +146,9 @@ def train(
         validate_every: Updates between scores on Val, which go into the policy's curve.
         tensorboard: Also write the curves for TensorBoard.
     """
-    from dadp_bench.checkpoints import MANIFEST, read_manifest
+    from dadp_bench.plumbing.settings import nested
+    from dadp_bench.portable.checkpoints import MANIFEST, read_manifest
     from dadp_bench.runs.train import train
-    from dadp_bench.settings import nested
 
     assignments = [one.partition("=") for one in set or ()]
     for key, equals, _ in assignments:

@@ -8,11 +8,11 @@ from cyclopts import App, Parameter
 
 from dadp_bench.cli.options import Threads, Whole
 from dadp_bench.core.registry import get_task
-from dadp_bench.files import check_replaceable, check_suffix
-from dadp_bench.plots import SUFFIXES, save_plot
+from dadp_bench.plumbing.files import check_replaceable, check_suffix
+from dadp_bench.plumbing.plots import SUFFIXES, save_plot
 
 if TYPE_CHECKING:
-    from dadp_bench.analysis.study import Study
+    from dadp_bench.analysis.views import Views
 
 app = App("analyze", "Look inside an encoder or an agent.")
 
@@ -31,12 +31,12 @@ class Subject:
     """Instead of the shipped one."""
     seed: Whole = 0
 
-    def study(self, threads: int | None, out: Path | None = None, *suffixes: str) -> "Study":
-        from dadp_bench.analysis.study import Study
+    def views(self, threads: int | None, out: Path | None = None, *suffixes: str) -> "Views":
+        from dadp_bench.analysis.views import Views
 
         if out:
             check_suffix(out, *suffixes)
-        return Study(self.agent, self.task, self.checkpoint, self.seed, threads)
+        return Views(self.agent, self.task, self.checkpoint, self.seed, threads)
 
 
 @app.command
@@ -50,7 +50,7 @@ def probe(
 ) -> None:
     """Measure how well a representation tells the IID bodies apart, on held-out episodes."""
     check_replaceable(out, "reconstruction")
-    found = subject.study(threads).probe(policy, episodes, out)
+    found = subject.views(threads).probe(policy, episodes, out)
     print(f"Linear probe: {found.accuracy:.1f}% (chance: {found.chance:.0f}%)")
     print(f"Parameter reconstruction error: {found.reconstruction:.3f} (guessing the mean: 1)")
 
@@ -65,7 +65,7 @@ def tsne(
     threads: Threads = None,
 ) -> None:
     """Plot the representations of the IID bodies."""
-    _save(subject.study(threads, out, *SUFFIXES).representations(policy, episodes), out)
+    _save(subject.views(threads, out, *SUFFIXES).representations(policy, episodes), out)
 
 
 @app.command
@@ -80,7 +80,7 @@ def adaptation(
     threads: Threads = None,
 ) -> None:
     """Plot an agent's representation through one of its own episodes, among the IID bodies'."""
-    _save(subject.study(threads, out, *SUFFIXES).adaptation(policy, episodes, split, domain), out)
+    _save(subject.views(threads, out, *SUFFIXES).adaptation(policy, episodes, split, domain), out)
 
 
 @app.command
@@ -93,7 +93,7 @@ def denoising(
     threads: Threads = None,
 ) -> None:
     """Plot a diffusion policy's samples on their way from the prior, coloured by body."""
-    _save(subject.study(threads, out, *SUFFIXES).denoising(policy, episodes), out)
+    _save(subject.views(threads, out, *SUFFIXES).denoising(policy, episodes), out)
 
 
 @app.command
@@ -110,7 +110,7 @@ def gaits(
     Args:
         domain: By default four, spread over the split.
     """
-    bodies = subject.study(threads, out, ".png", ".jpg", ".gif").gaits(split, domain, out)
+    bodies = subject.views(threads, out, ".png", ".jpg", ".gif").gaits(split, domain, out)
     print(f"Wrote {out}: {', '.join(body.name for body in bodies)}.")
 
 
@@ -130,7 +130,7 @@ def switch(
         beside: Other agents to show, with their shipped weights.
         domain: Of the split Switch. By default, a plot has all and a film the first.
     """
-    subject.study(threads, out, *SUFFIXES, ".gif").switch(beside or (), domain, episodes, out)
+    subject.views(threads, out, *SUFFIXES, ".gif").switch(beside or (), domain, episodes, out)
     print(f"Wrote {out}.")
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from cyclopts import App
 
 from dadp_bench.cli.options import Positive, Threads, Whole
-from dadp_bench.errors import VerificationError
+from dadp_bench.plumbing.errors import VerificationError
 
 app = App("datasets", "Build, check and share Minari datasets.")
 
@@ -15,7 +15,7 @@ def list_datasets() -> None:
     """List the benchmark's datasets, and which are built."""
     from dadp_bench.datasets.catalog import catalog
     from dadp_bench.datasets.store import condition, dataset_folder
-    from dadp_bench.text import text_table
+    from dadp_bench.plumbing.text import text_table
 
     lines = []
     for name, plan in catalog().items():

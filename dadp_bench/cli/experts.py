@@ -8,7 +8,7 @@ from cyclopts import App
 
 from dadp_bench.cli.options import Positive, SuiteName, Tasks, Threads
 from dadp_bench.core.registry import select
-from dadp_bench.errors import choose
+from dadp_bench.plumbing.errors import choose
 
 if TYPE_CHECKING:
     from dadp_bench.core.references import Reference
@@ -80,7 +80,7 @@ def transfer(
     """
     from dadp_bench.experts.measure import transfer_matrix
     from dadp_bench.experts.transfer_report import save_transfer, transfer_table
-    from dadp_bench.files import check_writable
+    from dadp_bench.plumbing.files import check_writable
     from dadp_bench.protocol.scoring import PROTOCOLS
 
     protocol = choose("protocol", protocol, PROTOCOLS)
@@ -153,7 +153,7 @@ def ranges(
 
 
 def _print_references(title: str, references: "dict[str, list[Reference]]") -> None:
-    from dadp_bench.text import text_table
+    from dadp_bench.plumbing.text import text_table
 
     lines = []
     for split, rows in references.items():

@@ -9,7 +9,7 @@ from cyclopts import App, Parameter
 from cyclopts.validators import Number
 
 from dadp_bench.cli.options import Positive, Tasks, Threads
-from dadp_bench.errors import BenchError, choose
+from dadp_bench.plumbing.errors import BenchError, choose
 
 app = App("leaderboard", "Show, check and publish the leaderboard.")
 Folder = Annotated[

@@ -2,15 +2,15 @@
 
 import sys
 
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 
 
 def list_everything() -> None:
     """List the environments, parameters, suites and agents."""
     from dadp_bench.core import registry
     from dadp_bench.envs.contract import working_task
-    from dadp_bench.plugins import AGENTS, TRAINERS, registered
-    from dadp_bench.text import text_table
+    from dadp_bench.players.installed import AGENTS, TRAINERS, registered
+    from dadp_bench.plumbing.text import text_table
 
     tasks, problems = [], []
     for name in registry.task_names():

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from dadp_bench import interrupts
 from dadp_bench.cli import agents, analyze, datasets, experts, leaderboard, listing, speed
-from dadp_bench.cores import limited_to, usable_cores
-from dadp_bench.errors import BenchError, InputError
-from dadp_bench.version import __version__
+from dadp_bench.plumbing import interrupts
+from dadp_bench.plumbing.errors import BenchError, InputError
+from dadp_bench.plumbing.threads import limited_to, usable_cores
+from dadp_bench.plumbing.version import __version__
 
 app = App(
     "dadp-bench",

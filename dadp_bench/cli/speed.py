@@ -2,7 +2,7 @@
 
 from dadp_bench.cli.options import Positive, SuiteName, Tasks, Threads
 from dadp_bench.core.registry import select
-from dadp_bench.cores import usable_cores
+from dadp_bench.plumbing.threads import usable_cores
 
 
 def speed(

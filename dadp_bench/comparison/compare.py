@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dadp_bench.core.registry import get_task, select
-from dadp_bench.errors import InputError, choose
 from dadp_bench.leaderboard.entry import MIN_SEEDS, Entry, with_controls
 from dadp_bench.leaderboard.folder import (
     board_folder,
@@ -18,10 +17,11 @@ from dadp_bench.leaderboard.folder import (
     read_verified,
     shipped_folder,
 )
-from dadp_bench.leaderboard.statistics import Estimate, Summary
+from dadp_bench.plumbing.errors import InputError, choose
+from dadp_bench.plumbing.text import csv_table, spread, titled_table
 from dadp_bench.protocol.result import Result
 from dadp_bench.protocol.verify import verify_result
-from dadp_bench.text import csv_table, spread, titled_table
+from dadp_bench.scores.statistics import Estimate, Summary
 
 MAX_COMPARED = 30
 FORMATS = "terminal", "markdown", "latex", "csv", "json"

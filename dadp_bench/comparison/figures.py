@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from dadp_bench.errors import choose
-from dadp_bench.plots import save_plot
+from dadp_bench.plumbing.errors import choose
+from dadp_bench.plumbing.plots import save_plot
 
 if TYPE_CHECKING:
     from dadp_bench.comparison.compare import Comparison

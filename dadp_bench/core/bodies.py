@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from dadp_bench.core.domain import CUSTOM, UNLISTED, Domain, Split, Values
+from dadp_bench.core.domain import CUSTOM, UNLISTED, Domain, ParameterValues, Split
 from dadp_bench.core.task import Task
-from dadp_bench.errors import InputError, UnsoundBodyError
-from dadp_bench.user_files import read_yaml
+from dadp_bench.plumbing.errors import InputError, UnsoundBodyError
+from dadp_bench.plumbing.user_files import read_yaml
 
 MAX_CUSTOM_DOMAINS = 10_000
 MAX_CHANGES = 100_000
@@ -54,7 +54,9 @@ def with_changes(domain: Domain, changes: object) -> Domain:
                 )
             start.setdefault(name, task.known[name].nominal)
         steps[at] = steps.get(at, {}) | values
-    ordered: list[tuple[int, Values]] = [(at, tuple(steps[at].items())) for at in sorted(steps)]
+    ordered: list[tuple[int, ParameterValues]] = [
+        (at, tuple(steps[at].items())) for at in sorted(steps)
+    ]
     return replace(domain, values=tuple(start.items()), changes=tuple(ordered))
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from dadp_bench.core.domain import CUSTOM, Role
-from dadp_bench.settings import Count, Settings, lower_case
+from dadp_bench.plumbing.settings import Count, Settings, lower_case
 
 Episodes = Annotated[Count, Field(le=1000)]
 Bounds = tuple[float, float]

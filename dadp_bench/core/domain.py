@@ -17,7 +17,7 @@ UNLISTED = -1
 """The index of a body that is in no list."""
 
 Role = Literal["train", "tune", "test"]
-Values = tuple[tuple[str, Value], ...]
+ParameterValues = tuple[tuple[str, Value], ...]
 
 
 class Switch(NamedTuple):
@@ -25,7 +25,7 @@ class Switch(NamedTuple):
 
     earliest: int
     latest: int
-    values: Values
+    values: ParameterValues
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Domain:
     task: "Task"
     split: str
     index: int
-    values: Values
-    changes: tuple[tuple[int, Values], ...] = ()
+    values: ParameterValues
+    changes: tuple[tuple[int, ParameterValues], ...] = ()
     """In order: a number of steps, and the values that hold once as many have been taken."""
     switch: Switch | None = None
     switched_at: int = 0
@@ -52,13 +52,13 @@ class Domain:
         return f"{self.split}-{self.index}"
 
     @property
-    def settings(self) -> Values:
+    def settings(self) -> ParameterValues:
         """Every value that a parameter takes, at the start or in a change."""
         switched = self.switch.values if self.switch else ()
         return sum((values for _, values in self.changes), self.values) + switched
 
     @property
-    def ends(self) -> tuple[Values, Values]:
+    def ends(self) -> tuple[ParameterValues, ParameterValues]:
         """At the start, and after every change."""
         return self.values, tuple(dict(self.settings).items())
 
@@ -68,7 +68,7 @@ class Domain:
         return replace(self, switch=self.switch and self.switch._replace(values=()))
 
     @cached_property
-    def row(self) -> np.ndarray:
+    def parameter_vector(self) -> np.ndarray:
         """The value of every parameter that the task knows, in its order."""
         values = self.parameters
         return np.array([values.get(name, one.nominal) for name, one in self.task.known.items()])
@@ -91,7 +91,7 @@ class Domain:
     def drawn(self, rng: np.random.Generator) -> "Domain":
         """With a draw in place of each range, and of the switch's step."""
 
-        def draw(values: Values) -> Values:
+        def draw(values: ParameterValues) -> ParameterValues:
             return tuple(
                 (name, self.task.known[name].between(value, rng.random()))
                 if isinstance(value, tuple)
@@ -117,7 +117,7 @@ class Domain:
     def to_dict(self) -> dict[str, Any]:
         """As a user writes it, in JSON's types."""
 
-        def plain(values: Values) -> dict[str, Any]:
+        def plain(values: ParameterValues) -> dict[str, Any]:
             return {name: list(one) if isinstance(one, tuple) else one for name, one in values}
 
         changes = {str(at): plain(values) for at, values in self.changes}

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 
 Range = tuple[float, float]
 Value = float | Range

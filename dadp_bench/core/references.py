@@ -8,9 +8,9 @@ import yaml
 from pydantic import NonNegativeInt
 
 from dadp_bench.core.domain import Domain
-from dadp_bench.errors import InputError
-from dadp_bench.settings import Count, Settings, parse_settings
-from dadp_bench.user_files import read_yaml
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.settings import Count, Settings, parse_settings
+from dadp_bench.plumbing.user_files import read_yaml
 
 NO_CHANGE = ", no change"
 """After the name of a split that switches: the same episodes, on the body that they start with."""

@@ -13,8 +13,8 @@ import gymnasium
 
 from dadp_bench.core.folders import CARD
 from dadp_bench.core.suite import BODIES, OURS, Suite
-from dadp_bench.errors import InputError, choose
-from dadp_bench.user_files import read_yaml
+from dadp_bench.plumbing.errors import InputError, choose
+from dadp_bench.plumbing.user_files import read_yaml
 
 if TYPE_CHECKING:
     from dadp_bench.core.task import Task

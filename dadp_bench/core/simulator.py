@@ -8,7 +8,7 @@ import numpy as np
 
 from dadp_bench.core.domain import Domain
 
-Body = Mapping[str, np.ndarray]
+SlotParameters = Mapping[str, np.ndarray]
 """The value of every parameter, in each slot."""
 
 
@@ -27,7 +27,9 @@ class Simulator(ABC):
         """Catch up with the states that `slots` were just given."""
 
     @abstractmethod
-    def advance(self, actions: np.ndarray, body: Body, slots: np.ndarray | None) -> tuple[Any, ...]:
+    def advance(
+        self, actions: np.ndarray, body: SlotParameters, slots: np.ndarray | None
+    ) -> tuple[Any, ...]:
         """Step `slots`, or all. Returns rewards, terminations, and the list of diverged slots."""
 
     @abstractmethod

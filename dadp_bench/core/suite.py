@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 
 
 @dataclass(frozen=True)

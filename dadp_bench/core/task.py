@@ -14,14 +14,14 @@ import numpy as np
 from gymnasium.spaces import Box
 
 from dadp_bench.core.card import Card, SplitCard
-from dadp_bench.core.domain import Domain, Split, Switch, Values
+from dadp_bench.core.domain import Domain, ParameterValues, Split, Switch
 from dadp_bench.core.folders import CARD, REFERENCES
 from dadp_bench.core.parameter import ACTION_DELAY, Parameter, Range
 from dadp_bench.core.references import Reference, ReferenceFile, read_references, reference_key
 from dadp_bench.core.simulator import Simulator
-from dadp_bench.errors import InputError, choose
-from dadp_bench.settings import parse_settings
-from dadp_bench.user_files import read_yaml
+from dadp_bench.plumbing.errors import InputError, choose
+from dadp_bench.plumbing.settings import parse_settings
+from dadp_bench.plumbing.user_files import read_yaml
 
 REQUIRED = "name", "parameters", "observation_size", "action_size", "step_seconds"
 
@@ -178,7 +178,7 @@ class Task(ABC):
             given[name] = self.known[name].checked(value)
         return {name: given[name] for name in self.known if name in given}
 
-    def complete(self, values: Mapping[Any, object]) -> Values:
+    def complete(self, values: Mapping[Any, object]) -> ParameterValues:
         """The given values, and the nominal ones of the task's other parameters."""
         nominal = {one.name: one.nominal for one in self.parameters}
         return tuple((nominal | self.checked(values)).items())

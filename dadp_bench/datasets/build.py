@@ -19,12 +19,12 @@ from dadp_bench.datasets.provenance import METADATA_KEY, Provenance
 from dadp_bench.datasets.staging import check_vacant, install, staging
 from dadp_bench.datasets.store import DATA_FILE, condition, damaged, file_digest
 from dadp_bench.datasets.writer import write_shards
-from dadp_bench.errors import InputError
 from dadp_bench.experts.medium import medium_of
 from dadp_bench.experts.policy import expert_of
-from dadp_bench.files import read_arrays, room_for, write_arrays
-from dadp_bench.plugins import make_agent
-from dadp_bench.progress import progress_bar
+from dadp_bench.players.installed import make_agent
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.files import read_arrays, room_for, write_arrays
+from dadp_bench.plumbing.progress import progress_bar
 from dadp_bench.protocol.agent import Agent
 
 

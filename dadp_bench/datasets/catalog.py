@@ -14,8 +14,8 @@ from dadp_bench.core.domain import CUSTOM, Domain
 from dadp_bench.core.registry import get_task, task_names
 from dadp_bench.core.task import Task
 from dadp_bench.envs.stepper import Stepper
-from dadp_bench.errors import InputError, choose
-from dadp_bench.plugins import agent_name
+from dadp_bench.players.installed import agent_name
+from dadp_bench.plumbing.errors import InputError, choose
 
 NAMESPACE = "dadp"
 EXPERT = "expert"

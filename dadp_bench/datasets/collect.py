@@ -8,8 +8,8 @@ import numpy as np
 
 from dadp_bench.datasets.catalog import Plan
 from dadp_bench.datasets.driver import Driver
-from dadp_bench.errors import InputError
 from dadp_bench.experts.policy import ExpertAgent, expert_of
+from dadp_bench.plumbing.errors import InputError
 from dadp_bench.protocol.agent import Agent
 from dadp_bench.protocol.episodes import Episode, run_episodes
 from dadp_bench.protocol.starts import Start, derive_seed, starts_for
@@ -106,7 +106,7 @@ def _columns(plan: Plan, agent: Agent, episode: Episode) -> dict[str, np.ndarray
         columns["state"] = episode.states.astype(np.float32)
     if plan.labels_parameters:
         columns["parameters"] = np.vstack(
-            [np.tile(now.row, (len(seen), 1)) for now, seen in stretches]
+            [np.tile(now.parameter_vector, (len(seen), 1)) for now, seen in stretches]
         )
     if plan.labels_expert_action:
         assert isinstance(agent, ExpertAgent)

@@ -13,8 +13,8 @@ from dadp_bench.datasets.build import build_dataset
 from dadp_bench.datasets.catalog import checked_id, defined_plan
 from dadp_bench.datasets.origin import Origin, checked_origin
 from dadp_bench.datasets.store import condition, damaged, open_dataset
-from dadp_bench.errors import InputError
-from dadp_bench.progress import progress_bar
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.progress import progress_bar
 from dadp_bench.protocol.agent import TaskInfo, task_info
 
 

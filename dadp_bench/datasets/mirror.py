@@ -17,7 +17,7 @@ from starlette.routing import Route
 from dadp_bench.datasets.catalog import NAMESPACE
 from dadp_bench.datasets.remote import index_files
 from dadp_bench.datasets.store import DATA_FILE, METADATA_FILE
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 
 ORGANISATION = "dadp-bench"
 REPOSITORY = f"{ORGANISATION}/{NAMESPACE}"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from dadp_bench.datasets.catalog import defined_plan
 from dadp_bench.datasets.provenance import METADATA_KEY, provenance_of, record_problems
 from dadp_bench.datasets.store import condition, damaged, dataset_folder, open_dataset
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 
 MAX_COMBINATIONS = 16
 """Levels of datasets combined from combined datasets."""

@@ -11,8 +11,8 @@ from dadp_bench.core.domain import CUSTOM
 from dadp_bench.core.registry import get_task, task_names
 from dadp_bench.datasets.catalog import defined_plan
 from dadp_bench.datasets.store import DATA_FILE, damaged, dataset_folder, file_digest
-from dadp_bench.errors import InputError
-from dadp_bench.user_files import first_problem
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.user_files import first_problem
 
 METADATA_KEY = "dadp_bench"
 

@@ -24,7 +24,7 @@ from dadp_bench.datasets.store import (
     open_dataset,
 )
 from dadp_bench.datasets.verify import dataset_problems
-from dadp_bench.errors import BenchError, InputError, VerificationError
+from dadp_bench.plumbing.errors import BenchError, InputError, VerificationError
 
 PARTS = METADATA_FILE, DATA_FILE
 _ORGANISATION = re.compile(r"\w[\w.-]{0,95}", re.ASCII)

@@ -11,8 +11,8 @@ from minari.namespace import NAMESPACE_METADATA_FILENAME
 from minari.storage import get_dataset_path
 
 from dadp_bench.datasets.store import DATA_FILE, METADATA_FILE, dataset_folder
-from dadp_bench.errors import InputError
-from dadp_bench.files import write_text
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.files import write_text
 
 
 @contextmanager

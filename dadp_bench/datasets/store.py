@@ -11,7 +11,7 @@ import minari
 from minari.storage import get_dataset_path
 
 from dadp_bench.datasets.catalog import catalog, checked_id
-from dadp_bench.errors import InputError, choose
+from dadp_bench.plumbing.errors import InputError, choose
 
 DATA_FILE = "data/main_data.hdf5"
 METADATA_FILE = "data/metadata.json"

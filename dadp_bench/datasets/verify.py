@@ -19,8 +19,8 @@ from dadp_bench.datasets.load import domain_of, read_episodes
 from dadp_bench.datasets.provenance import Provenance, provenance_of, record_problems
 from dadp_bench.datasets.store import open_dataset
 from dadp_bench.envs.stepper import Stepper
-from dadp_bench.errors import InputError
 from dadp_bench.experts.policy import expert_of
+from dadp_bench.plumbing.errors import InputError
 
 REPLAYED_STEPS = 8
 """Of every episode."""

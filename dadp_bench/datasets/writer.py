@@ -10,7 +10,7 @@ from minari.data_collector import EpisodeBuffer
 from minari.dataset.minari_storage import MinariStorage
 from safetensors.numpy import load_file
 
-from dadp_bench.errors import BenchError
+from dadp_bench.plumbing.errors import BenchError
 
 STEPS = "observations", "actions", "rewards", "terminations", "truncations"
 

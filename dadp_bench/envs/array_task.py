@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dadp_bench.core.domain import Domain
-from dadp_bench.core.simulator import Body, Simulator
+from dadp_bench.core.simulator import Simulator, SlotParameters
 from dadp_bench.core.task import Task
 
 
@@ -21,7 +21,9 @@ class ArrayTask(Task):
         """One start state (state_size,)."""
 
     @abstractmethod
-    def advance(self, state: np.ndarray, action: np.ndarray, body: Body) -> tuple[Any, Any, Any]:
+    def advance(
+        self, state: np.ndarray, action: np.ndarray, body: SlotParameters
+    ) -> tuple[Any, Any, Any]:
         """The next states (N, state_size), the rewards (N,) and the terminations (N,)."""
 
     def observe(self, state: np.ndarray) -> np.ndarray:
@@ -52,7 +54,9 @@ class _ArraySimulator(Simulator):
     def start(self, slot: int, rng: np.random.Generator) -> None:
         self._states[slot] = self._task.start(self._bodies[slot], rng)
 
-    def advance(self, actions: np.ndarray, body: Body, slots: np.ndarray | None) -> tuple[Any, ...]:
+    def advance(
+        self, actions: np.ndarray, body: SlotParameters, slots: np.ndarray | None
+    ) -> tuple[Any, ...]:
         batched = {name: values.reshape(-1) for name, values in body.items()}
         states, rewards, ends = self._task.advance(
             self._states.copy(), np.atleast_2d(actions), batched

@@ -10,7 +10,7 @@ import numpy as np
 from dadp_bench.core.bodies import draw_for_training, resolve, sound, sound_domains, with_changes
 from dadp_bench.core.domain import CUSTOM, Domain, Split
 from dadp_bench.core.task import Task
-from dadp_bench.errors import InputError, choose
+from dadp_bench.plumbing.errors import InputError, choose
 
 SEQUENCES = list, tuple, range, np.ndarray
 

@@ -7,7 +7,7 @@ import numpy as np
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.task import Task
 from dadp_bench.envs.stepper import Stepper
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 
 SLOTS = 3
 

@@ -10,7 +10,7 @@ from dadp_bench.core.task import Task
 from dadp_bench.envs.choice import Choice, check_one_source, checked_options
 from dadp_bench.envs.contract import working_task
 from dadp_bench.envs.stepper import Stepper
-from dadp_bench.errors import InputError, choose
+from dadp_bench.plumbing.errors import InputError, choose
 
 THE_SLOT = np.zeros(1, int)
 
@@ -111,7 +111,10 @@ class DomainEnv(gymnasium.Env[np.ndarray, np.ndarray]):
         self._stepper.simulator.settle(THE_SLOT)
 
     def _info(self) -> dict[str, Any]:
-        return {"domain": self._stepper.episodes[0].index, **self._stepper.simulator.report()}
+        return {
+            "domain": self._stepper.starting_bodies[0].index,
+            **self._stepper.simulator.report(),
+        }
 
 
 def checked_render_mode(task: Task, typed: str | None, modes: list[str]) -> str | None:

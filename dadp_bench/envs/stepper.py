@@ -9,7 +9,7 @@ import numpy as np
 from dadp_bench.core.domain import Domain
 from dadp_bench.core.parameter import ACTION_DELAY
 from dadp_bench.core.task import Task
-from dadp_bench.errors import DivergenceError, InputError
+from dadp_bench.plumbing.errors import DivergenceError, InputError
 
 NEVER = np.iinfo(np.int64).max
 
@@ -23,9 +23,9 @@ class Stepper:
         self.task, self._opening = task, (slots, threads, draft)
         self.simulator = task.simulator(*self._opening)
         size, self._shape = slots or 1, () if slots is None else (slots,)
-        self.episodes = [task.training.domains[0]] * size
+        self.starting_bodies = [task.training.domains[0]] * size
         """Each slot's body at the start, and its changes."""
-        self.bodies = self.episodes.copy()
+        self.bodies = self.starting_bodies.copy()
         """Each slot's body now."""
         self.just_changed: list[int] = []
         """The slots whose body changed at the end of the last step."""
@@ -52,7 +52,7 @@ class Stepper:
             self._queue[slot], self._next_change[slot], self._longest_delays[slot] = 0, NEVER, 0
         if domain.has_ranges or domain.switch:
             domain = domain.drawn(rng)
-        self.episodes[slot] = domain
+        self.starting_bodies[slot] = domain
         if domain.changes or domain.longest_delay:
             self._eventful.add(slot)
             self._longest_delays[slot] = domain.longest_delay
@@ -134,14 +134,14 @@ class Stepper:
         return line[np.arange(len(line)), self._delays.astype(int)].reshape(actions.shape)
 
     def _apply_changes(self, slot: int) -> None:
-        episode, steps = self.episodes[slot], int(self.steps[slot])
+        episode, steps = self.starting_bodies[slot], int(self.steps[slot])
         self._next_change[slot] = next((at for at, _ in episode.changes if at > steps), NEVER)
         if (body := episode.after(steps)) != self.bodies[slot]:
             self._wear(slot, body)
 
     def _wear(self, slot: int, body: Domain) -> None:
         self.simulator.wear(slot, body)
-        self.bodies[slot], self._values[:, slot] = body, body.row
+        self.bodies[slot], self._values[:, slot] = body, body.parameter_vector
 
     def __getstate__(self) -> dict[str, Any]:
         rebuilt = "simulator", "_body", "_delays"

@@ -9,12 +9,12 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from dadp_bench.core.task import Task
-from dadp_bench.cores import usable_cores
 from dadp_bench.envs.choice import SEQUENCES, Choice, check_one_source, checked_options
 from dadp_bench.envs.contract import working_task
 from dadp_bench.envs.single import checked_render_mode
 from dadp_bench.envs.stepper import NEVER, Stepper
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.threads import usable_cores
 
 MAX_SLOTS = 65_536
 USE_SYNC = 'Pass vectorization_mode="sync" to gym.make_vec, which makes one environment per slot.'

@@ -8,7 +8,7 @@ from dadp_bench.core.domain import Domain
 from dadp_bench.core.references import Reference, reference_key
 from dadp_bench.core.task import Task
 from dadp_bench.experts.policy import ExpertAgent, Weights, expert_of, training_specialist
-from dadp_bench.progress import progress_bar
+from dadp_bench.plumbing.progress import progress_bar
 from dadp_bench.protocol.agent import Agent, task_info
 from dadp_bench.protocol.episodes import run_episodes
 from dadp_bench.protocol.random_agent import RandomAgent

@@ -13,8 +13,8 @@ from dadp_bench.experts.measure import outcomes
 from dadp_bench.experts.medium import KEPT_AT, early_path
 from dadp_bench.experts.policy import ExpertAgent, Weights, stack, write_stack
 from dadp_bench.experts.recipe import Recipe, Stage
-from dadp_bench.experts.run import Run, make_sac, saved_arrays
-from dadp_bench.files import write_arrays, write_text
+from dadp_bench.experts.sac_training import SacTraining, make_sac, saved_arrays
+from dadp_bench.plumbing.files import write_arrays, write_text
 
 if TYPE_CHECKING:
     from dadp_bench.experts.trainer import ExpertTrainer
@@ -136,7 +136,7 @@ class SacPipeline:
         self, name: str, bodies: list[int], stage: Stage, parent: str | None, draws: int = 0
     ) -> None:
         parent_path = self._path(parent) if parent else None
-        run = Run(self.trainer, bodies, stage, self._path(name), parent_path, draws)
+        run = SacTraining(self.trainer, bodies, stage, self._path(name), parent_path, draws)
         task = self.trainer.task
         for step in run.steps():
             if task.card.datasets.medium and name.startswith("family") and step in KEPT_AT:

@@ -13,7 +13,7 @@ from dadp_bench.core.folders import EXPERTS
 from dadp_bench.core.parameter import features
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.task import Task
-from dadp_bench.files import write_arrays
+from dadp_bench.plumbing.files import write_arrays
 from dadp_bench.protocol.agent import PrivilegedAgent, TaskInfo
 
 LAYERS = 3

@@ -4,7 +4,7 @@ from typing import Annotated, Generic, TypeVar
 
 from pydantic import Field
 
-from dadp_bench.settings import Count, Settings
+from dadp_bench.plumbing.settings import Count, Settings
 
 Rate = Annotated[float, Field(ge=0, le=1)]
 

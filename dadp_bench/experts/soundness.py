@@ -9,9 +9,9 @@ import numpy as np
 from dadp_bench.core.bodies import custom_domain
 from dadp_bench.core.parameter import Parameter, Range
 from dadp_bench.core.task import Task
-from dadp_bench.errors import InputError
 from dadp_bench.experts.policy import expert_of
-from dadp_bench.progress import progress_bar
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.progress import progress_bar
 from dadp_bench.protocol.agent import Agent, task_info
 from dadp_bench.protocol.episodes import run_episodes
 from dadp_bench.protocol.policy import as_agent

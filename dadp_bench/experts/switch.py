@@ -10,11 +10,11 @@ from dadp_bench.core.folders import REFERENCES
 from dadp_bench.core.parameter import features
 from dadp_bench.core.references import read_references, references_yaml, weak_experts
 from dadp_bench.core.task import Task
-from dadp_bench.errors import InputError
 from dadp_bench.experts.measure import outcomes, switch_references
 from dadp_bench.experts.policy import expert_of
-from dadp_bench.files import check_writable, write_text
-from dadp_bench.progress import progress_bar
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.files import check_writable, write_text
+from dadp_bench.plumbing.progress import progress_bar
 from dadp_bench.protocol.agent import PrivilegedAgent
 
 HANDED_OVER, KEPT = 85, 60

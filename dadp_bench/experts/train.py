@@ -13,16 +13,16 @@ from threadpoolctl import threadpool_limits
 from dadp_bench.core.folders import EXPERTS, MEDIUM, REFERENCES
 from dadp_bench.core.references import Reference, references_yaml, weak_experts
 from dadp_bench.core.task import Task
-from dadp_bench.cores import usable_cores
 from dadp_bench.envs.contract import working_task
-from dadp_bench.errors import BenchError, InputError
 from dadp_bench.experts.measure import best_single_experts, measure_references
 from dadp_bench.experts.medium import choose_medium
 from dadp_bench.experts.pipeline import Pipeline
 from dadp_bench.experts.policy import Weights, write_stack
 from dadp_bench.experts.trainer import trainer_of
-from dadp_bench.files import check_writable, exclusive, write_text
-from dadp_bench.progress import progress_bar
+from dadp_bench.plumbing.errors import BenchError, InputError
+from dadp_bench.plumbing.files import check_writable, exclusive, write_text
+from dadp_bench.plumbing.progress import progress_bar
+from dadp_bench.plumbing.threads import usable_cores
 
 
 def train_experts(

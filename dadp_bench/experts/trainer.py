@@ -9,8 +9,8 @@ from dadp_bench.core.folders import RECIPE
 from dadp_bench.core.task import Task
 from dadp_bench.experts.pipeline import Pipeline, SacPipeline
 from dadp_bench.experts.recipe import Recipe
-from dadp_bench.settings import Settings, parse_settings
-from dadp_bench.user_files import read_yaml
+from dadp_bench.plumbing.settings import Settings, parse_settings
+from dadp_bench.plumbing.user_files import read_yaml
 
 
 class ExpertTrainer:

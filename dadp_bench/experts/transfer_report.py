@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from tabulate import tabulate
 
-from dadp_bench.files import atomic_path
-from dadp_bench.plots import save_plot
+from dadp_bench.plumbing.files import atomic_path
+from dadp_bench.plumbing.plots import save_plot
 
 
 def transfer_table(task: str, matrix: np.ndarray) -> str:

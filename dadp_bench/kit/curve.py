@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from dadp_bench.errors import InputError
-from dadp_bench.files import atomic_path
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.files import atomic_path
 
 Line = dict[str, float]
 

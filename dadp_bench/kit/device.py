@@ -2,7 +2,7 @@
 
 import torch
 
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 
 
 def checked_device(name: str) -> torch.device:

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from dadp_bench.errors import InputError
-from dadp_bench.files import atomic_path
-from dadp_bench.settings import Settings
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.files import atomic_path
+from dadp_bench.plumbing.settings import Settings
 
 RUN_FILE = "run.json"
 RESULT_FILES = ("checkpoint.json", "weights.safetensors")

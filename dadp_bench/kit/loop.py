@@ -14,10 +14,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from dadp_bench.errors import InputError
-from dadp_bench.files import read_arrays, write_arrays
 from dadp_bench.kit.curve import Board, Line, write_curve
-from dadp_bench.progress import progress_bar
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.files import read_arrays, write_arrays
+from dadp_bench.plumbing.progress import progress_bar
 
 BLOCK = 100
 """Updates between lines of the curve. Generators are reseeded at each, so resuming is exact."""

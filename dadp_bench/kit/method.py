@@ -7,7 +7,6 @@ from typing import Any
 
 import torch
 
-from dadp_bench.files import exclusive
 from dadp_bench.kit.device import checked_device
 from dadp_bench.kit.folder import claim_folder
 from dadp_bench.kit.model import ModelAgent
@@ -15,6 +14,7 @@ from dadp_bench.kit.stored import ConfigT, ModelT, Stored
 from dadp_bench.kit.trainer import Objective, Trainer
 from dadp_bench.kit.validation import tuning_split, validator
 from dadp_bench.kit.windows import Windows, with_last_rewards
+from dadp_bench.plumbing.files import exclusive
 from dadp_bench.protocol.agent import Agent
 from dadp_bench.runs.request import TrainRequest
 

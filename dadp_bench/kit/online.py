@@ -9,8 +9,6 @@ import torch
 from torch import nn
 
 from dadp_bench.core.registry import get_task
-from dadp_bench.errors import InputError
-from dadp_bench.files import exclusive
 from dadp_bench.kit.arena import Arena
 from dadp_bench.kit.device import checked_device
 from dadp_bench.kit.folder import claim_folder
@@ -19,6 +17,8 @@ from dadp_bench.kit.model import Model, ModelAgent
 from dadp_bench.kit.stored import ConfigT, ModelT, Stored
 from dadp_bench.kit.validation import tuning_split
 from dadp_bench.leaderboard.rules import SIMULATOR
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.files import exclusive
 from dadp_bench.protocol.starts import derive_seed
 from dadp_bench.runs.evaluate import evaluate
 from dadp_bench.runs.request import TrainRequest

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from dadp_bench.datasets.load import FlatDataset
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 
 PER_STEP = (
     "observations",

@@ -8,13 +8,18 @@ from typing import Any, Generic, TypeVar
 
 import torch
 
-from dadp_bench.checkpoints import Manifest, load_checkpoint, read_manifest, save_checkpoint
-from dadp_bench.errors import InputError, UnsupportedTaskError
 from dadp_bench.kit.device import checked_device
 from dadp_bench.kit.model import Model
 from dadp_bench.kit.windows import Scaling
+from dadp_bench.plumbing.errors import InputError, UnsupportedTaskError
+from dadp_bench.plumbing.settings import Settings, load_preset, parse_settings
+from dadp_bench.portable.checkpoints import (
+    Manifest,
+    load_checkpoint,
+    read_manifest,
+    save_checkpoint,
+)
 from dadp_bench.protocol.agent import TaskInfo
-from dadp_bench.settings import Settings, load_preset, parse_settings
 
 ConfigT = TypeVar("ConfigT", bound=Settings)
 ModelT = TypeVar("ModelT", bound=Model)

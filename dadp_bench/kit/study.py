@@ -10,18 +10,9 @@ from typing import Any
 
 import torch
 
-from dadp_bench.checkpoints import (
-    MANIFEST,
-    Manifest,
-    load_checkpoint,
-    read_manifest,
-    save_checkpoint,
-)
 from dadp_bench.core.registry import get_task, select
 from dadp_bench.datasets.catalog import dataset_id, main_dataset
 from dadp_bench.datasets.load import load_dataset
-from dadp_bench.errors import InputError
-from dadp_bench.files import exclusive
 from dadp_bench.kit.device import checked_device
 from dadp_bench.kit.folder import claim_folder
 from dadp_bench.kit.loop import Loop
@@ -31,6 +22,15 @@ from dadp_bench.kit.validation import validator
 from dadp_bench.kit.windows import Scaling, Windows
 from dadp_bench.leaderboard.folder import LOCAL
 from dadp_bench.leaderboard.submit import submit
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.files import exclusive
+from dadp_bench.portable.checkpoints import (
+    MANIFEST,
+    Manifest,
+    load_checkpoint,
+    read_manifest,
+    save_checkpoint,
+)
 from dadp_bench.portable.export import export_policy
 from dadp_bench.portable.file import policy_name
 from dadp_bench.protocol.agent import TaskInfo, task_info

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from dadp_bench.settings import Count, Settings, lower_case
+from dadp_bench.plumbing.settings import Count, Settings, lower_case
 
 AnyCase = BeforeValidator(lower_case)
 Share = Annotated[float, Field(ge=0, lt=1)]

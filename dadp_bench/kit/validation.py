@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from dadp_bench.core.registry import get_task, task_names
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 from dadp_bench.protocol.agent import TaskInfo
 from dadp_bench.runs.evaluate import evaluate
 

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from dadp_bench.datasets.load import FlatDataset
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 from dadp_bench.protocol.agent import TaskInfo
 
 STATISTICS_ROWS = 500_000

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dadp_bench.core.suite import BODIES
-from dadp_bench.errors import choose
 from dadp_bench.leaderboard.entry import Entry, Track, with_controls
-from dadp_bench.leaderboard.statistics import Summary, probability_of_improvement
+from dadp_bench.plumbing.errors import choose
+from dadp_bench.scores.statistics import Summary, probability_of_improvement
 
 COMPARED = 10
 """Chances of improvement are given among this many of a track's best entries."""

@@ -12,7 +12,7 @@ from dadp_bench.core.domain import CUSTOM
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.suite import Suite
 from dadp_bench.leaderboard.folder import entry_paths, entry_stem, read_verified, shipped_folder
-from dadp_bench.leaderboard.reruns import Rerun, read_rerun
+from dadp_bench.leaderboard.rerun_record import Rerun, read_rerun
 from dadp_bench.leaderboard.rules import (
     CHAINED,
     CONTROLS,
@@ -22,9 +22,8 @@ from dadp_bench.leaderboard.rules import (
     Copies,
     is_control,
 )
-from dadp_bench.leaderboard.statistics import Summary
 from dadp_bench.leaderboard.submit import NOT_STATED, declared
-from dadp_bench.progress import progress_bar
+from dadp_bench.plumbing.progress import progress_bar
 from dadp_bench.protocol.records import Submission
 from dadp_bench.protocol.result import Result
 from dadp_bench.protocol.scoring import (
@@ -35,6 +34,7 @@ from dadp_bench.protocol.scoring import (
     tally,
 )
 from dadp_bench.protocol.verify import is_checkable
+from dadp_bench.scores.statistics import Summary
 
 MIN_SEEDS = 3
 MEASURES = "return", "normalized", "mastery"

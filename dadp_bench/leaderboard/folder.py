@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from dadp_bench.core.suite import BODIES
-from dadp_bench.errors import BenchError, InputError, VerificationError, choose
 from dadp_bench.leaderboard.rules import Copies, check_entry
+from dadp_bench.plumbing.errors import BenchError, InputError, VerificationError, choose
 from dadp_bench.protocol.result import Result, load_result
 from dadp_bench.protocol.verify import is_checkable, verify_result
 

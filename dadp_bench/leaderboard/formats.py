@@ -10,7 +10,7 @@ from typing import Any
 from tabulate import tabulate
 
 from dadp_bench.leaderboard.board import Row, Table
-from dadp_bench.text import WIDTH, csv_table, spread, titled_table
+from dadp_bench.plumbing.text import WIDTH, csv_table, spread, titled_table
 
 CLOSE = "~"
 LEGEND = (

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from dadp_bench.errors import InputError, VerificationError
-from dadp_bench.files import copy_file
-from dadp_bench.plugins import is_ours
+from dadp_bench.players.installed import is_ours
+from dadp_bench.plumbing.errors import InputError, VerificationError
+from dadp_bench.plumbing.files import copy_file
 from dadp_bench.portable.file import MAX_POLICY_BYTES, PolicyFile, is_policy_file, policy_name
 from dadp_bench.protocol.agent import information_of, task_info
 from dadp_bench.protocol.policy import PolicyAgent
-from dadp_bench.protocol.records import PolicyFolder, PolicyRepository, Run, ShippedPolicies
+from dadp_bench.protocol.records import PolicyFolder, PolicyRepository, RunRecord, ShippedPolicies
 from dadp_bench.protocol.result import Result
 
 SHIPPED, HUB = "shipped", "hf://"
@@ -61,7 +61,7 @@ def fetch(
     return PolicyFile(path, policies.files[name])
 
 
-def checked_agent(file: PolicyFile, run: Run, result: Result) -> PolicyAgent:
+def checked_agent(file: PolicyFile, run: RunRecord, result: Result) -> PolicyAgent:
     agent = file.agent(task_info(run.task))
     own = information_of(agent)
     if own not in ("zero-shot", result.information):

@@ -15,23 +15,23 @@ from typing import Any
 import numpy as np
 
 from dadp_bench.core.registry import get_task
-from dadp_bench.errors import AgentError, BenchError, DivergenceError, VerificationError
 from dadp_bench.leaderboard.claims import Scores, judge
 from dadp_bench.leaderboard.folder import entry_paths, find_entry, read_verified
 from dadp_bench.leaderboard.policies import checked_agent, fetch
-from dadp_bench.leaderboard.reruns import Rerun, RerunScore, claims_checksum, read_rerun
+from dadp_bench.leaderboard.rerun_record import Rerun, RerunScore, claims_checksum, read_rerun
 from dadp_bench.leaderboard.rules import CHAINED, is_control, recorded
-from dadp_bench.plugins import is_ours, make_agent, shipped_name
+from dadp_bench.players.installed import is_ours, make_agent, shipped_name
+from dadp_bench.plumbing.errors import AgentError, BenchError, DivergenceError, VerificationError
+from dadp_bench.plumbing.user_files import read_yaml
 from dadp_bench.portable.audit import audited, fingerprint, same_policy
 from dadp_bench.portable.file import policy_name, release
 from dadp_bench.protocol.agent import Agent, information_of
 from dadp_bench.protocol.evaluation import current_versions, evaluate_task
 from dadp_bench.protocol.policy import PolicyAgent, policy_agent
-from dadp_bench.protocol.records import Run, ShippedPolicies
+from dadp_bench.protocol.records import RunRecord, ShippedPolicies
 from dadp_bench.protocol.result import Result, load_result
 from dadp_bench.protocol.scoring import by_split, normalized_array
 from dadp_bench.protocol.verify import is_checkable, verify_result
-from dadp_bench.user_files import read_yaml
 
 MINUTES = 120
 """That one policy file may take for one split."""
@@ -135,7 +135,7 @@ def _agents(result: Result, path: Path, scratch: Path) -> Iterator[tuple[tuple[s
             )
 
 
-def _shipped_agent(result: Result, run: Run, path: Path) -> Agent:
+def _shipped_agent(result: Result, run: RunRecord, path: Path) -> Agent:
     if not is_ours(result.agent):
         raise VerificationError(f"{path}: its agent does not ship with dadp-bench.")
     agent = make_agent(shipped_name(result.agent, recorded(result, "dataset")), run.task)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from dadp_bench.datasets.catalog import KINDS, NAMESPACE
-from dadp_bench.errors import InputError, VerificationError
-from dadp_bench.protocol.records import Run, ShippedPolicies
+from dadp_bench.plumbing.errors import InputError, VerificationError
+from dadp_bench.protocol.records import RunRecord, ShippedPolicies
 from dadp_bench.protocol.result import Result
 
 PROTOCOLS = "standard", "paper"
@@ -73,7 +73,7 @@ def dataset_track(result: Result, given: str | None) -> str | None:
     return name
 
 
-def _dataset_of(run: Run) -> str:
+def _dataset_of(run: RunRecord) -> str:
     """One name for a dataset and its siblings on the other tasks."""
     name, task = str(run.settings["dataset"]).strip(), run.task.lower()
     ours = re.fullmatch(rf"{NAMESPACE}/{re.escape(task)}/(\w+)-v\d+", name.lower())

@@ -8,13 +8,13 @@ import yaml
 
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.suite import BODIES
-from dadp_bench.files import copy_file, write_text
 from dadp_bench.leaderboard import formats
 from dadp_bench.leaderboard.board import Table, View, make_tables
 from dadp_bench.leaderboard.entry import Entry
-from dadp_bench.leaderboard.reruns import record_path
+from dadp_bench.leaderboard.rerun_record import record_path
+from dadp_bench.plumbing.files import copy_file, write_text
+from dadp_bench.plumbing.text import spread
 from dadp_bench.protocol.evaluation import current_versions
-from dadp_bench.text import spread
 
 FOLDER = Path(__file__).parent
 PLOTTED = 24

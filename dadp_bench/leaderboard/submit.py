@@ -9,7 +9,6 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from dadp_bench.errors import InputError
 from dadp_bench.leaderboard.folder import LOCAL, entry_stem, known_entries, read_verified
 from dadp_bench.leaderboard.policies import SHIPPED, attach, copy_into
 from dadp_bench.leaderboard.rules import (
@@ -21,11 +20,12 @@ from dadp_bench.leaderboard.rules import (
     dataset_track,
     recorded,
 )
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.user_files import first_problem
 from dadp_bench.protocol.merge import merge_results
 from dadp_bench.protocol.records import PolicyFolder, Submission
 from dadp_bench.protocol.result import Result, load_result
 from dadp_bench.protocol.verify import verify_result
-from dadp_bench.user_files import first_problem
 
 NOT_STATED = "not stated"
 

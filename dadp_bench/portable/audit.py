@@ -7,7 +7,7 @@ import numpy as np
 
 from dadp_bench.core.task import Task
 from dadp_bench.envs.stepper import Stepper
-from dadp_bench.errors import AgentError
+from dadp_bench.plumbing.errors import AgentError
 from dadp_bench.protocol.policy import Policy, PolicyAgent
 
 AUDITED_SLOTS = 4

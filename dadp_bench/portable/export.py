@@ -13,8 +13,9 @@ import torch
 from pydantic import ValidationError
 
 from dadp_bench.core.registry import get_task, task_names
-from dadp_bench.errors import AgentError, InputError
-from dadp_bench.files import atomic_path, check_suffix
+from dadp_bench.plumbing.errors import AgentError, InputError
+from dadp_bench.plumbing.files import atomic_path, check_suffix
+from dadp_bench.plumbing.user_files import first_problem
 from dadp_bench.portable.file import Metadata, PolicyFile
 from dadp_bench.portable.tracing import (
     StableBaselines,
@@ -27,7 +28,6 @@ from dadp_bench.protocol.agent import Agent, PrivilegedAgent, TaskInfo
 from dadp_bench.protocol.episodes import run_episodes
 from dadp_bench.protocol.policy import Policy, PolicyAgent, Predictor, is_module
 from dadp_bench.protocol.starts import starts_for
-from dadp_bench.user_files import first_problem
 
 TOLERANCE = 1e-4
 EXAMPLE_BATCH = 13

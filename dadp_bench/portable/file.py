@@ -13,13 +13,13 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import ValidationError
 
-from dadp_bench.cores import usable_cores
-from dadp_bench.errors import AgentError, InputError
+from dadp_bench.plumbing.errors import AgentError, InputError
+from dadp_bench.plumbing.threads import usable_cores
+from dadp_bench.plumbing.user_files import first_problem, read_bounded
 from dadp_bench.portable import worker
 from dadp_bench.protocol.agent import TaskInfo
 from dadp_bench.protocol.policy import Policy, PolicyAgent, policy_agent
 from dadp_bench.protocol.records import AgentSettings, Index, Label, Record
-from dadp_bench.user_files import first_problem, read_bounded
 
 MAX_POLICY_BYTES = 256 * 2**20
 MAX_THREADS = 8

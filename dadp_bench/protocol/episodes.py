@@ -10,10 +10,10 @@ import numpy as np
 from gymnasium.utils import seeding
 
 from dadp_bench.core.domain import CUSTOM, Domain
-from dadp_bench.cores import usable_cores
 from dadp_bench.envs.contract import working_task
 from dadp_bench.envs.stepper import Stepper
-from dadp_bench.errors import AgentError, DivergenceError, InputError
+from dadp_bench.plumbing.errors import AgentError, DivergenceError, InputError
+from dadp_bench.plumbing.threads import usable_cores
 from dadp_bench.protocol.agent import Agent, ContextAgent, PrivilegedAgent
 from dadp_bench.protocol.starts import Start, derive_seed
 
@@ -201,7 +201,7 @@ class _Tape:
             self.goal_steps += self._stepper.simulator.report()["at_goal"]
 
     def cut(self, slot: int, start: Start, terminated: bool, diverged: bool) -> Episode:
-        length, body = self._stepper.steps[slot], self._stepper.episodes[slot]
+        length, body = self._stepper.steps[slot], self._stepper.starting_bodies[slot]
         states = self._states[slot, : length + 1, : self._stepper.state_size(body)].copy()
         fault = f"it diverged at step {length}" if diverged else ""
         if body.split == CUSTOM:  # The scored bodies' physics is the task's definition.

@@ -14,8 +14,10 @@ from dadp_bench.core.references import NO_CHANGE, reference_key
 from dadp_bench.core.registry import select
 from dadp_bench.core.suite import Suite
 from dadp_bench.core.task import Task
-from dadp_bench.errors import DivergenceError, InputError, choose
-from dadp_bench.progress import progress_bar
+from dadp_bench.plumbing.errors import DivergenceError, InputError, choose
+from dadp_bench.plumbing.progress import progress_bar
+from dadp_bench.plumbing.user_files import first_problem
+from dadp_bench.plumbing.version import __version__
 from dadp_bench.protocol.agent import PRACTICE_EPISODES, Agent, TaskInfo, information_of
 from dadp_bench.protocol.episodes import DEFAULT_SLOTS, run_episodes
 from dadp_bench.protocol.evidence import (
@@ -26,12 +28,18 @@ from dadp_bench.protocol.evidence import (
     sampled_episodes,
 )
 from dadp_bench.protocol.policy import agent_label, as_agent
-from dadp_bench.protocol.records import DomainEpisodes, Index, Label, Record, Run, Unsound, Versions
+from dadp_bench.protocol.records import (
+    DomainEpisodes,
+    Index,
+    Label,
+    Record,
+    RunRecord,
+    Unsound,
+    Versions,
+)
 from dadp_bench.protocol.result import Result
 from dadp_bench.protocol.scoring import PROTOCOLS, by_split, compute_scores
 from dadp_bench.protocol.starts import derive_seed, scoring_stream, starts_for
-from dadp_bench.user_files import first_problem
-from dadp_bench.version import __version__
 
 
 class _Identity(Record):
@@ -39,7 +47,7 @@ class _Identity(Record):
 
     name: Label
     seed: Index
-    run: Run
+    run: RunRecord
 
 
 def current_versions(suite: Suite) -> Versions:

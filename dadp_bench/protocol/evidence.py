@@ -13,7 +13,7 @@ from gymnasium.utils import seeding
 
 from dadp_bench.core.domain import Domain
 from dadp_bench.envs.stepper import Stepper
-from dadp_bench.errors import VerificationError
+from dadp_bench.plumbing.errors import VerificationError
 from dadp_bench.protocol.episodes import Episode
 from dadp_bench.protocol.records import DomainEpisodes, Evidence
 from dadp_bench.protocol.starts import Start, derive_seed
@@ -132,7 +132,7 @@ def replay(evidence: Evidence, start: Start, row: DomainEpisodes) -> None:
             f"from step {segment * SEGMENT} its actions do not lead to its next state on this body "
             f"(off by {gaps[segment]:.2g})"
         )
-    scored = earned[stepper.episodes[0].switched_at :]
+    scored = earned[stepper.starting_bodies[0].switched_at :]
     total = scored.sum()
     if abs(total - claimed_return) > RETURN_TOLERANCE:
         raise VerificationError(f"it claims a return of {claimed_return:.2f} but earns {total:.2f}")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from dadp_bench.core.domain import CUSTOM
-from dadp_bench.errors import InputError
-from dadp_bench.protocol.records import Run
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.protocol.records import RunRecord
 from dadp_bench.protocol.result import FORMAT, Result
 from dadp_bench.protocol.scoring import by_seed, by_split, compute_scores
 
@@ -28,7 +28,7 @@ def merge_results(results: Sequence[Result]) -> Result:
             raise InputError(
                 f"These results mix {label} ({', '.join(values)}). Evaluate again with just one."
             )
-    runs: dict[tuple[str, int], Run] = {}
+    runs: dict[tuple[str, int], RunRecord] = {}
     custom: dict[str, list[dict[str, Any]]] = {}
     seen = set()
     for result in results:
@@ -75,12 +75,12 @@ def merge_results(results: Sequence[Result]) -> Result:
     return results[0].model_copy(update=merged)
 
 
-def _identity(run: Run) -> dict[str, Any]:
+def _identity(run: RunRecord) -> dict[str, Any]:
     """What a policy is, without what it declares of its training."""
     return run.settings | dict.fromkeys(("reads_parameters", "simulator_steps"))
 
 
-def part_of(result: Result, run: Run) -> Result:
+def part_of(result: Result, run: RunRecord) -> Result:
     """The result of one of its runs."""
 
     def own(items: Sequence[Any]) -> list[Any]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from dadp_bench.errors import AgentError
+from dadp_bench.plumbing.errors import AgentError
 from dadp_bench.protocol.agent import Agent, ContextAgent
 
 INPUTS = "obs", "reward", "state", "noise"

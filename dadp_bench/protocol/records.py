@@ -76,7 +76,7 @@ class Versions(Record):
     mujoco: Label
 
 
-class Run(Record):
+class RunRecord(Record):
     """The one policy that played every domain of a task for a training seed."""
 
     task: Label

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from dadp_bench.core.domain import CUSTOM
 from dadp_bench.core.registry import get_task
+from dadp_bench.plumbing.text import html_paragraph, spread, text_table
 from dadp_bench.protocol.records import DomainEpisodes
 from dadp_bench.protocol.scoring import (
     by_seed,
@@ -15,7 +16,6 @@ from dadp_bench.protocol.scoring import (
     success_rate,
     tally,
 )
-from dadp_bench.text import html_paragraph, spread, text_table
 
 if TYPE_CHECKING:
     from dadp_bench.protocol.result import Result

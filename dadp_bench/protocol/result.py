@@ -8,8 +8,9 @@ from pydantic import Field, JsonValue, ValidationError
 
 from dadp_bench.core.registry import get_suite
 from dadp_bench.core.suite import BODIES, Suite
-from dadp_bench.errors import InputError
-from dadp_bench.files import write_text
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.files import write_text
+from dadp_bench.plumbing.user_files import first_problem, read_bounded
 from dadp_bench.protocol.agent import Information
 from dadp_bench.protocol.frames import episode_frame
 from dadp_bench.protocol.records import (
@@ -18,7 +19,7 @@ from dadp_bench.protocol.records import (
     Index,
     Label,
     Record,
-    Run,
+    RunRecord,
     Score,
     Submission,
     Unsound,
@@ -26,7 +27,6 @@ from dadp_bench.protocol.records import (
     rows,
 )
 from dadp_bench.protocol.report import score_table
-from dadp_bench.user_files import first_problem, read_bounded
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,7 +52,7 @@ class Result(Record):
     submission: Submission | None = None
     unfinished: Annotated[list[Label], rows(10_000)] = []
     """The runs that the command has still to do."""
-    runs: Annotated[list[Run], Field(min_length=1), rows(10_000)]
+    runs: Annotated[list[RunRecord], Field(min_length=1), rows(10_000)]
     scores: Annotated[list[Score], Field(min_length=1), rows(1000)]
     custom_domains: dict[Label, Annotated[list[dict[Label, JsonValue]], rows(10_000)]] = {}
     """By task, the bodies of the split `Custom`."""

@@ -9,7 +9,7 @@ from dadp_bench.core.bodies import custom_domains
 from dadp_bench.core.domain import CUSTOM, Domain
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.suite import Suite
-from dadp_bench.errors import InputError, VerificationError
+from dadp_bench.plumbing.errors import InputError, VerificationError
 from dadp_bench.protocol.evidence import claims_digest, evidence_groups, replay, sampled_episodes
 from dadp_bench.protocol.records import MAX_TRAIN_SEEDS, DomainEpisodes, Score
 from dadp_bench.protocol.result import Result

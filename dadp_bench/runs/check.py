@@ -14,7 +14,7 @@ from dadp_bench.core.registry import select
 from dadp_bench.core.task import Task
 from dadp_bench.envs.contract import working_task
 from dadp_bench.envs.stepper import Stepper
-from dadp_bench.errors import AgentError
+from dadp_bench.plumbing.errors import AgentError
 from dadp_bench.portable.file import release
 from dadp_bench.protocol.agent import Agent, ContextAgent, PrivilegedAgent, TaskInfo, task_info
 from dadp_bench.protocol.episodes import checked_actions

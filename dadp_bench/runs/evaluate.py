@@ -8,8 +8,8 @@ from typing import Any
 from dadp_bench.core.bodies import CustomDomains
 from dadp_bench.core.registry import select
 from dadp_bench.core.suite import BODIES
-from dadp_bench.errors import InputError
-from dadp_bench.plugins import agent_name, make_agent
+from dadp_bench.players.installed import agent_name, make_agent
+from dadp_bench.plumbing.errors import InputError
 from dadp_bench.portable.file import is_policy_file, release
 from dadp_bench.protocol.agent import Agent, TaskInfo, task_info
 from dadp_bench.protocol.episodes import DEFAULT_SLOTS

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from dadp_bench.checkpoints import MANIFEST, read_manifest
 from dadp_bench.core.registry import select
-from dadp_bench.errors import InputError
-from dadp_bench.files import check_suffix
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.files import check_suffix
+from dadp_bench.plumbing.progress import progress_bar
+from dadp_bench.portable.checkpoints import MANIFEST, read_manifest
 from dadp_bench.portable.export import export_policy
 from dadp_bench.portable.file import is_policy_file, policy_name
-from dadp_bench.progress import progress_bar
 from dadp_bench.protocol.agent import Agent, TaskInfo, task_info
 from dadp_bench.protocol.evaluation import identify
 from dadp_bench.runs.evaluate import agent_for, name_for

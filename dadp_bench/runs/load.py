@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from dadp_bench.checkpoints import Spaces, read_manifest
-from dadp_bench.plugins import make_agent
+from dadp_bench.players.installed import make_agent
+from dadp_bench.portable.checkpoints import Spaces, read_manifest
 from dadp_bench.protocol.agent import Agent
 from dadp_bench.protocol.policy import Policy
 from dadp_bench.runs.request import trained_task

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dadp_bench.core.registry import get_task
-from dadp_bench.errors import InputError, UnsupportedTaskError
-from dadp_bench.plugins import AGENTS, agent_name, make_agent, registered
+from dadp_bench.players.installed import AGENTS, agent_name, make_agent, registered
+from dadp_bench.players.pairing import pair
+from dadp_bench.plumbing.errors import InputError, UnsupportedTaskError
 from dadp_bench.portable.file import PolicyFile, check_given_alone, is_policy_file
 from dadp_bench.protocol.agent import Agent, task_info
-from dadp_bench.runs.pairing import pair
 
 
 class Player(NamedTuple):

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Box
 
-from dadp_bench.checkpoints import Manifest, Spaces
 from dadp_bench.datasets.load import FlatDataset, load_dataset
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.portable.checkpoints import Manifest, Spaces
 from dadp_bench.protocol.agent import TaskInfo, task_info
 
 

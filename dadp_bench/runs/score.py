@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from dadp_bench.core.bodies import CustomDomains, tasks_with_parameters
 from dadp_bench.core.registry import get_task, select
 from dadp_bench.core.suite import Suite
-from dadp_bench.cores import usable_cores
-from dadp_bench.errors import BenchError, InputError, choose
-from dadp_bench.files import check_replaceable
-from dadp_bench.plugins import is_ours
+from dadp_bench.players.installed import is_ours
+from dadp_bench.plumbing.errors import BenchError, InputError, choose
+from dadp_bench.plumbing.files import check_replaceable
+from dadp_bench.plumbing.threads import usable_cores
 from dadp_bench.portable.file import is_file_agent, release
 from dadp_bench.protocol.agent import Agent, information_of
 from dadp_bench.protocol.episodes import DEFAULT_SLOTS
@@ -24,7 +24,7 @@ from dadp_bench.protocol.evaluation import (
     identify,
 )
 from dadp_bench.protocol.merge import merge_results, part_of
-from dadp_bench.protocol.records import Run
+from dadp_bench.protocol.records import RunRecord
 from dadp_bench.protocol.result import Result, load_result
 from dadp_bench.protocol.scoring import PROTOCOLS
 from dadp_bench.runs.lanes import side_by_side
@@ -44,7 +44,7 @@ class UnfinishedError(BenchError):
 
 class _Job(NamedTuple):
     agent: Agent
-    run: Run
+    run: RunRecord
     splits: set[str]
     custom: list[dict[str, Any]]
 

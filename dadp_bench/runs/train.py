@@ -9,11 +9,11 @@ from dadp_bench.datasets.catalog import checked_id, defined_plan, main_dataset
 from dadp_bench.datasets.load import flat_sizes
 from dadp_bench.datasets.origin import recorded_task
 from dadp_bench.datasets.store import open_dataset
-from dadp_bench.errors import InputError
-from dadp_bench.plugins import find_trainer, is_online
+from dadp_bench.players.installed import find_trainer, is_online
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.settings import nested
 from dadp_bench.protocol.agent import TaskInfo, task_info
 from dadp_bench.runs.request import TrainRequest, own_task
-from dadp_bench.settings import nested
 
 
 def train(

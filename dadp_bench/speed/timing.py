@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from dadp_bench.text import text_table
+from dadp_bench.plumbing.text import text_table
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from dadp_bench.core.simulator import Body
+from dadp_bench.core.simulator import SlotParameters
 from dadp_bench.envs.mujoco.task import MujocoTask, Sim, installed_file
 
 CLEARANCE = 0.01  # m, between the floor and a robot that had to be lifted out of it
@@ -62,12 +62,12 @@ class Locomotion(MujocoTask):
         place = np.zeros((*observation.shape[:-1], self.hidden_positions))
         return np.concatenate((place, observation), axis=-1)
 
-    def pay(self, sim: Sim, before: np.ndarray, body: Body) -> Any:
+    def pay(self, sim: Sim, before: np.ndarray, body: SlotParameters) -> Any:
         """What a step's movement earns: the forward speed, unless the task has a goal."""
         return (sim.qpos.T[0] - before.T[0]) / self.step_seconds
 
     def outcome(
-        self, sim: Sim, before: np.ndarray, action: np.ndarray, body: Body
+        self, sim: Sim, before: np.ndarray, action: np.ndarray, body: SlotParameters
     ) -> tuple[Any, Any]:
         pay, alive = self.pay(sim, before, body), self.alive(sim)
         effort = np.add.reduce(action * action, axis=-1)

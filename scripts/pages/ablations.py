@@ -4,8 +4,8 @@ import functools
 from pathlib import Path
 
 from dadp_bench.leaderboard.entry import Entry
+from dadp_bench.plumbing.text import spread, text_table
 from dadp_bench.protocol.result import load_result
-from dadp_bench.text import spread, text_table
 
 ROOT = Path(__file__).parents[2]
 TASKS = "Walker2d", "HalfCheetah"

@@ -9,8 +9,8 @@ import numpy as np
 from dadp_bench import get_task, load_result
 from dadp_bench.core.suite import META
 from dadp_bench.leaderboard.entry import Entry
-from dadp_bench.leaderboard.statistics import Summary
 from dadp_bench.protocol.scoring import by_seed, by_split
+from dadp_bench.scores.statistics import Summary
 from pages.ablations import read_entry
 from pages.results import entries, label, lead_cells, runs, score_cells, starred, summary, table
 from pages.template import render

@@ -11,11 +11,11 @@ from dadp_bench.leaderboard.entry import Entry, load_entries
 from dadp_bench.leaderboard.formats import rank_text
 from dadp_bench.leaderboard.rules import SIMULATOR
 from dadp_bench.leaderboard.site import FOLDER
-from dadp_bench.leaderboard.statistics import Estimate, Summary
-from dadp_bench.plugins import shipped_name
+from dadp_bench.players.installed import shipped_name
+from dadp_bench.plumbing.text import spread, text_table
 from dadp_bench.protocol.records import DomainEpisodes
 from dadp_bench.protocol.scoring import by_seed, by_split, tally
-from dadp_bench.text import spread, text_table
+from dadp_bench.scores.statistics import Estimate, Summary
 from pages import ablations, switch
 from pages.template import render
 

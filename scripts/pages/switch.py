@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from dadp_bench.leaderboard.statistics import Summary
+from dadp_bench.plumbing.text import text_table
 from dadp_bench.protocol.records import DomainEpisodes
 from dadp_bench.protocol.result import load_result
 from dadp_bench.protocol.scoring import by_split, normalized_array, switch_score
-from dadp_bench.text import text_table
+from dadp_bench.scores.statistics import Summary
 from pages.ablations import ROOT
 
 Filter = Callable[[DomainEpisodes], bool]

@@ -10,7 +10,7 @@ from dadp_agents.dadp.algorithm import Dadp
 from dadp_bench import InputError, load_result
 from dadp_bench.kit.folder import claim_folder
 from dadp_bench.kit.windows import Scaling
-from dadp_bench.plugins import find_trainer
+from dadp_bench.players.installed import find_trainer
 from dadp_bench.runs.sweep.plan import load_sweep
 from support import ROOT, TINY, evaluate
 

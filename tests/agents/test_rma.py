@@ -12,9 +12,9 @@ from dadp_agents.rma.agent import METHOD as RMA
 from dadp_agents.rma.model import Rma
 from dadp_agents.rma.reinforce import Ppo, advantages
 from dadp_agents.rma.rollout import Player, Steps
-from dadp_bench.cores import usable_cores
 from dadp_bench.envs.stepper import Stepper
 from dadp_bench.kit import Arena, Scaling
+from dadp_bench.plumbing.threads import usable_cores
 from support import interrupt_third_block
 
 HOPPER = dadp_bench.task_info("Hopper")

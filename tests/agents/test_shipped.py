@@ -10,7 +10,7 @@ from dadp_bench import get_task
 from dadp_bench.core.suite import BODIES, META, REWIRED
 from dadp_bench.leaderboard.folder import entry_stem
 from dadp_bench.leaderboard.rerun import _shipped_agent
-from dadp_bench.plugins import shipped_name
+from dadp_bench.players.installed import shipped_name
 from support import ROOT
 
 MANIFESTS = [

@@ -17,8 +17,8 @@ from dadp_bench.experts.network import Adam, Network
 from dadp_bench.experts.policy import expert_actions, read_stack, shipped_weights
 from dadp_bench.experts.recipe import Stage
 from dadp_bench.experts.replay import NStepWindow, Replay
-from dadp_bench.experts.run import Run
 from dadp_bench.experts.sac import NUDGE, Sac
+from dadp_bench.experts.sac_training import SacTraining
 from dadp_bench.experts.trainer import trainer_of
 from dadp_bench.experts.transfer_report import save_transfer, transfer_table
 from support import COMMAND, evaluate
@@ -129,16 +129,18 @@ def test_the_replay_buffer_keeps_the_newest_rows(sizes):
 
 def test_a_run_resumes_and_a_child_inherits_its_bodies_rows(tmp_path):
     suite, stage = trainer_of(get_task("Walker2d")), Stage(**STAGE)
-    run = Run(suite, [0, 1], stage, tmp_path / "parent.safetensors", None)
+    run = SacTraining(suite, [0, 1], stage, tmp_path / "parent.safetensors", None)
     for step in run.steps():
         if step == 5:
             run.save()
             break
-    resumed = Run(suite, [0, 1], stage, tmp_path / "parent.safetensors", None)
+    resumed = SacTraining(suite, [0, 1], stage, tmp_path / "parent.safetensors", None)
     for name, array in run.sac.arrays().items():
         np.testing.assert_array_equal(resumed.sac.arrays()[name], array)
     assert list(resumed.steps()) == [6]
-    child = Run(suite, [1], stage, tmp_path / "child.safetensors", tmp_path / "parent.safetensors")
+    child = SacTraining(
+        suite, [1], stage, tmp_path / "child.safetensors", tmp_path / "parent.safetensors"
+    )
     assert child.step == 0 and set(child.replay.oldest_first()[:, -1]) == {1}
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import dadp_bench
 from dadp_bench.leaderboard.rules import dataset_track
-from dadp_bench.protocol.records import Run
+from dadp_bench.protocol.records import RunRecord
 from support import ROOT, Constant, evaluate
 
 
@@ -57,7 +57,7 @@ def test_runs_of_a_newer_package_join_an_entry_and_other_versions_are_listed(cli
 
 def track(pattern, given=None, **settings):
     runs = [
-        Run(
+        RunRecord(
             task=task,
             train_seed=0,
             slots=1,

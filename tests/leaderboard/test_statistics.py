@@ -10,7 +10,7 @@ from dadp_bench import get_task
 from dadp_bench.core.suite import OURS
 from dadp_bench.leaderboard.claims import judge
 from dadp_bench.leaderboard.entry import mastered
-from dadp_bench.leaderboard.statistics import Summary, probability_of_improvement
+from dadp_bench.scores.statistics import Summary, probability_of_improvement
 
 BODIES = np.linspace(0, 95, 20)[None, :, None]
 

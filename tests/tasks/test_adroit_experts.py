@@ -9,7 +9,7 @@ from dadp_bench import get_task
 from dadp_bench.core.bodies import custom_domain
 from dadp_bench.envs.vector import DomainVectorEnv
 from dadp_bench.experts.policy import expert_actions, shipped_weights
-from dadp_bench.experts.run import Run
+from dadp_bench.experts.sac_training import SacTraining
 from dadp_bench.experts.trainer import trainer_of
 from dadp_bench.tasks.door.training import HINGE, LATCH, PALM_TO_HANDLE, door_progress
 from dadp_bench.tasks.relocate.grasp import FIRST_GUESS, FIRST_SPREAD, PALM_TO_BALL, grasp_actions
@@ -44,7 +44,7 @@ def test_the_training_reward_is_capped_and_charges_for_slamming():
 def test_doors_critics_get_speeds_that_its_policy_never_reads(tmp_path):
     changes = {"steps": 22, "slots": 1, "restart_every": 10}
     stage = trainer_of(get_task("Door")).recipe().specialist.model_copy(update=changes)
-    run = Run(trainer_of(get_task("Door")), [0], stage, tmp_path / "run.safetensors", None)
+    run = SacTraining(trainer_of(get_task("Door")), [0], stage, tmp_path / "run.safetensors", None)
     assert len(list(run.steps())) == 22 and len(run.recent) == 2
     hinted = run.replay.oldest_first()[:, :48]
     assert np.flatnonzero(~hinted[:, :9].any(axis=1)).tolist() == [0, 10]  # At rest, after a reset.

@@ -18,10 +18,10 @@ from dadp_bench.core.suite import META
 from dadp_bench.datasets.build import build_dataset
 from dadp_bench.datasets.catalog import main_dataset, plans_of
 from dadp_bench.datasets.verify import dataset_problems
-from dadp_bench.errors import UnsoundBodyError
 from dadp_bench.experts.policy import read_stack, shipped_weights, write_stack
-from dadp_bench.experts.run import Run, known_bodies
+from dadp_bench.experts.sac_training import SacTraining, known_bodies
 from dadp_bench.experts.trainer import trainer_of
+from dadp_bench.plumbing.errors import UnsoundBodyError
 from support import evaluate, make
 
 each_task = pytest.mark.parametrize("name", META.tasks)
@@ -237,7 +237,7 @@ def test_a_stage_may_end_episodes_at_a_fall_that_the_task_lets_pass(ends, tmp_pa
         .family[0]
         .model_copy(update={"steps": 80, "slots": 2, "ends_at_fall": ends})
     )
-    run = Run(trainer, [0], stage, tmp_path / "run.safetensors", None)
+    run = SacTraining(trainer, [0], stage, tmp_path / "run.safetensors", None)
     list(run.steps())
     rows = run.replay.oldest_first()
     assert (

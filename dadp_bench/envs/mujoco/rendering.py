@@ -12,7 +12,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 
 MAX_PIXELS = 8192
 FLOOR_STRIDE = 0.25

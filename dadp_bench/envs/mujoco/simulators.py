@@ -11,7 +11,7 @@ import numpy as np
 from mujoco.batch import Batch, SimulationError
 
 from dadp_bench.core.domain import Domain
-from dadp_bench.core.simulator import Body, Simulator
+from dadp_bench.core.simulator import Simulator, SlotParameters
 from dadp_bench.envs.mujoco.edits import Edits
 from dadp_bench.envs.mujoco.rendering import Camera, open_camera
 
@@ -89,7 +89,9 @@ class OneBody(_Mujoco):
         write_state(self.task, self.data, states)
         mujoco.mj_forward(self._model, self.data)
 
-    def advance(self, actions: np.ndarray, body: Body, slots: np.ndarray | None) -> tuple[Any, ...]:
+    def advance(
+        self, actions: np.ndarray, body: SlotParameters, slots: np.ndarray | None
+    ) -> tuple[Any, ...]:
         task, data = self.task, self.data
         before = data.qpos.copy()
         data.ctrl = task.controls(actions)
@@ -143,7 +145,9 @@ class ManyBodies(_Mujoco):
         write_state(self.task, self.data, states)
         self.settle(np.arange(len(states)))
 
-    def advance(self, actions: np.ndarray, body: Body, slots: np.ndarray | None) -> tuple[Any, ...]:
+    def advance(
+        self, actions: np.ndarray, body: SlotParameters, slots: np.ndarray | None
+    ) -> tuple[Any, ...]:
         batch, task, diverged = self._ready_batch(), self.task, []
         before = self.data.qpos.copy()
         self.data.ctrl[:] = task.controls(actions)

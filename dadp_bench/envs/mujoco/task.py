@@ -10,12 +10,12 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from dadp_bench.core.domain import Domain, Values
+from dadp_bench.core.domain import Domain, ParameterValues
 from dadp_bench.core.parameter import ACTION_DELAY, Parameter
-from dadp_bench.core.simulator import Body, Simulator
+from dadp_bench.core.simulator import Simulator, SlotParameters
 from dadp_bench.core.task import Task
 from dadp_bench.envs.mujoco.simulators import ManyBodies, OneBody, write_state
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 
 Sim = Any
 """An MjData, or an object with the same fields stacked over slots. Index from the right, as in
@@ -82,7 +82,7 @@ class MujocoTask(Task):
 
     @abstractmethod
     def outcome(
-        self, sim: Sim, before: np.ndarray, action: np.ndarray, body: Body
+        self, sim: Sim, before: np.ndarray, action: np.ndarray, body: SlotParameters
     ) -> tuple[Any, Any]:
         """Reward and termination of the step that led from the positions `before` to `sim`."""
 
@@ -141,7 +141,7 @@ class MujocoTask(Task):
             f"it sank {depth:.2f} m into a surface" if depth > leeway * self.deepest_contact else ""
         )
 
-    def _build(self, values: Values, draft: bool) -> mujoco.MjModel:
+    def _build(self, values: ParameterValues, draft: bool) -> mujoco.MjModel:
         model = self.compile(dict(values))  # type: ignore[arg-type]
         if draft:  # A quarter of Runge-Kutta's work.
             model.opt.integrator = mujoco.mjtIntegrator.mjINT_EULER

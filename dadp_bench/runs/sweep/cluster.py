@@ -13,9 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from dadp_bench.errors import InputError
-from dadp_bench.files import atomic_path
-from dadp_bench.runs.sweep.plan import Run
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.files import atomic_path
+from dadp_bench.runs.sweep.plan import Job
 from dadp_bench.runs.sweep.worker import FAILURE, failure, started
 
 SEND_SECONDS = 5
@@ -49,7 +49,7 @@ def _work_on_node(run_json: str, files: Files, device: str) -> Iterator[tuple[Fi
         folder, status = Path(scratch), None
         sent: dict[str, int] = {}
         _store(files, folder)
-        with started(Run.model_validate_json(run_json), folder, device) as process:
+        with started(Job.model_validate_json(run_json), folder, device) as process:
             while status is None:
                 with suppress(subprocess.TimeoutExpired):
                     status = process.wait(SEND_SECONDS)
@@ -76,13 +76,13 @@ def _connect(address: str, gpus: float) -> Any:
 
 
 def run_on_ray(
-    runs: Sequence[Run], out: Path, device: str, address: str, gpus: float, workers: int | None
-) -> Iterator[tuple[Run, str | None]]:
+    runs: Sequence[Job], out: Path, device: str, address: str, gpus: float, workers: int | None
+) -> Iterator[tuple[Job, str | None]]:
     """Each run as it ends, with the cause of its failure or None."""
     ray = _connect(address, gpus)
     work = ray.remote(num_cpus=1, num_gpus=gpus, max_retries=0)(_work_on_node)
     waiting = deque((run, 1) for run in runs)
-    active: dict[Any, tuple[Run, int]] = {}
+    active: dict[Any, tuple[Job, int]] = {}
     try:
         while waiting or active:
             while waiting and len(active) < (

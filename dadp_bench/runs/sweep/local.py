@@ -7,18 +7,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from dadp_bench.runs.sweep.plan import Run
+from dadp_bench.runs.sweep.plan import Job
 from dadp_bench.runs.sweep.worker import failure, started
 
 POLL_SECONDS = 0.2
 
 
 def run_locally(
-    runs: Sequence[Run], out: Path, device: str, workers: int
-) -> Iterator[tuple[Run, str | None]]:
+    runs: Sequence[Job], out: Path, device: str, workers: int
+) -> Iterator[tuple[Job, str | None]]:
     """Each run as it ends, with the cause of its failure or None."""
     waiting = deque(runs)
-    active: dict[subprocess.Popen[bytes], tuple[Run, ExitStack]] = {}
+    active: dict[subprocess.Popen[bytes], tuple[Job, ExitStack]] = {}
     try:
         while waiting or active:
             while waiting and len(active) < workers:

@@ -11,11 +11,11 @@ from dadp_bench.core.registry import select
 from dadp_bench.core.suite import Suite
 from dadp_bench.core.task import Task
 from dadp_bench.datasets.catalog import checked_id, defined_plan, main_dataset, plans_of
-from dadp_bench.errors import InputError, choose
-from dadp_bench.plugins import AGENTS, TRAINERS, find_trainer, is_online, registered
+from dadp_bench.players.installed import AGENTS, TRAINERS, find_trainer, is_online, registered
+from dadp_bench.plumbing.errors import InputError, choose
+from dadp_bench.plumbing.settings import Settings, as_number, nested, parse_settings
+from dadp_bench.plumbing.user_files import read_yaml
 from dadp_bench.protocol.scoring import PROTOCOLS
-from dadp_bench.settings import Settings, as_number, nested, parse_settings
-from dadp_bench.user_files import read_yaml
 
 MAX_RUNS = 10_000
 
@@ -46,7 +46,7 @@ class Training(BaseModel, frozen=True):
     settings: dict[str, Any]
 
 
-class Run(BaseModel, frozen=True):
+class Job(BaseModel, frozen=True):
     """One training, and its evaluation."""
 
     agent: str
@@ -69,7 +69,7 @@ class Run(BaseModel, frozen=True):
         return "-".join([self.protocol, *self.splits]).lower() + ".json"
 
 
-def load_sweep(path: Path) -> list[Run]:
+def load_sweep(path: Path) -> list[Job]:
     """Every run, in an order that finishes one seed everywhere before the next."""
     sweep = parse_settings(Sweep, read_yaml(path), str(path))
     agents = {choose("agent", agent, registered(AGENTS)): None for agent in sweep.agents}
@@ -89,7 +89,7 @@ def load_sweep(path: Path) -> list[Run]:
 
 def _run(
     sweep: Sweep, suite: Suite, task: Task, agent: str, setting: str, changes: dict[str, Any]
-) -> Run:
+) -> Job:
     task.require_experts()
     usual = [
         name
@@ -109,7 +109,7 @@ def _run(
                 check(preset, task.name, training.settings)
         except InputError as error:
             raise InputError(f"{agent} cannot train with the setting {setting}. {error}") from None
-    return Run(
+    return Job(
         agent=agent,
         setting=setting,
         task=task.name,

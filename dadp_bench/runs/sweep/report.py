@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from dadp_bench.plumbing.text import spread, text_table
 from dadp_bench.protocol.records import Score
 from dadp_bench.protocol.result import load_result
-from dadp_bench.runs.sweep.plan import Run
-from dadp_bench.text import spread, text_table
+from dadp_bench.runs.sweep.plan import Job
 
 HEADERS = "agent", "setting", "task", "split", "seeds", "return", "normalized", "mastery %"
 
 
-def sweep_table(finished: Sequence[Run], out: Path) -> str:
+def sweep_table(finished: Sequence[Job], out: Path) -> str:
     groups: dict[tuple[str, ...], list[Score]] = {}
     for run in finished:
         for score in load_result(out / run.name / run.result_name).scores:

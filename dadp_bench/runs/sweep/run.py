@@ -4,13 +4,13 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from dadp_bench.cores import usable_cores
-from dadp_bench.errors import InputError
-from dadp_bench.files import exclusive
-from dadp_bench.progress import progress_bar
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.files import exclusive
+from dadp_bench.plumbing.progress import progress_bar
+from dadp_bench.plumbing.threads import usable_cores
 from dadp_bench.runs.sweep.cluster import run_on_ray
 from dadp_bench.runs.sweep.local import run_locally
-from dadp_bench.runs.sweep.plan import Run, load_sweep
+from dadp_bench.runs.sweep.plan import Job, load_sweep
 from dadp_bench.runs.sweep.report import sweep_table
 from dadp_bench.runs.sweep.worker import is_finished
 
@@ -20,7 +20,7 @@ class Outcome:
     """`print` shows the table of the finished runs."""
 
     out: Path
-    runs: list[Run]
+    runs: list[Job]
     skipped: int
     failures: dict[str, str]
     """The cause, by the run's name."""
@@ -29,7 +29,7 @@ class Outcome:
     def results(self) -> list[Path]:
         return [self.out / run.name / run.result_name for run in self._finished()]
 
-    def _finished(self) -> list[Run]:
+    def _finished(self) -> list[Job]:
         return [run for run in self.runs if run.name not in self.failures]
 
     def __str__(self) -> str:

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from dadp_bench.cores import limited_to
-from dadp_bench.errors import BenchError
-from dadp_bench.files import write_text
+from dadp_bench.plumbing.errors import BenchError
+from dadp_bench.plumbing.files import write_text
+from dadp_bench.plumbing.threads import limited_to
 from dadp_bench.protocol.result import load_result
 from dadp_bench.runs.score import score
-from dadp_bench.runs.sweep.plan import Run
+from dadp_bench.runs.sweep.plan import Job
 from dadp_bench.runs.train import train
 
 LOG = "log.txt"
@@ -27,11 +27,11 @@ PARENT_LOCK = ".parent"
 """Held by the process that started the run. The system releases it when that one dies."""
 
 
-def _receipt(run: Run) -> str:
+def _receipt(run: Job) -> str:
     return run.model_dump_json(include={"training"})
 
 
-def is_finished(run: Run, folder: Path) -> bool:
+def is_finished(run: Job, folder: Path) -> bool:
     try:
         load_result(folder / run.result_name)
         return (folder / RECEIPT).read_bytes() == _receipt(run).encode()
@@ -40,7 +40,7 @@ def is_finished(run: Run, folder: Path) -> bool:
 
 
 @contextmanager
-def started(run: Run, folder: Path, device: str) -> Iterator[subprocess.Popen[bytes]]:
+def started(run: Job, folder: Path, device: str) -> Iterator[subprocess.Popen[bytes]]:
     """The run's process, which ends when this block or this process does."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / FAILURE).unlink(missing_ok=True)
@@ -74,7 +74,7 @@ def _exit_with_parent(folder: Path) -> None:
 
 
 @limited_to(1)
-def _work(run: Run, folder: Path, device: str) -> None:
+def _work(run: Job, folder: Path, device: str) -> None:
     if run.training:
         train(
             run.agent, run.task, folder, seed=run.seed, device=device, **run.training.model_dump()
@@ -97,7 +97,7 @@ if __name__ == "__main__":
     own_folder = Path(sys.argv[2])
     threading.Thread(target=_exit_with_parent, args=[own_folder], daemon=True).start()
     try:
-        _work(Run.model_validate_json(sys.argv[1]), own_folder, sys.argv[3])
+        _work(Job.model_validate_json(sys.argv[1]), own_folder, sys.argv[3])
     except Exception as error:
         traceback.print_exception(error)
         write_text(

@@ -7,7 +7,7 @@ import mujoco
 import numpy as np
 
 from dadp_bench.core.parameter import Parameter
-from dadp_bench.core.simulator import Body
+from dadp_bench.core.simulator import SlotParameters
 from dadp_bench.envs.mujoco.task import MASS_SCALE, Sim
 from dadp_bench.tasks.locomotion import Locomotion, pair_with_floor
 
@@ -78,7 +78,7 @@ class Ant(Locomotion):
         return (height >= 0.2) & (height <= 1.0)
 
     def outcome(
-        self, sim: Sim, before: np.ndarray, action: np.ndarray, body: Body
+        self, sim: Sim, before: np.ndarray, action: np.ndarray, body: SlotParameters
     ) -> tuple[Any, Any]:
         reward, terminated = super().outcome(sim, before, action, body)
         forces = sim.cfrc_ext.reshape(*action.shape[:-1], -1)

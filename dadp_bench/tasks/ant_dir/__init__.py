@@ -8,7 +8,7 @@ import mujoco
 import numpy as np
 
 from dadp_bench.core.parameter import Parameter
-from dadp_bench.core.simulator import Body
+from dadp_bench.core.simulator import SlotParameters
 from dadp_bench.envs.mujoco.task import Sim
 from dadp_bench.tasks.ant import Ant
 from dadp_bench.tasks.locomotion import Locomotion
@@ -28,7 +28,7 @@ class AntDir(Ant):
     def design(self, body: Mapping[str, float]) -> mujoco.MjSpec:
         return super().design({one.name: one.nominal for one in Ant.parameters})
 
-    def pay(self, sim: Sim, before: np.ndarray, body: Body) -> Any:
+    def pay(self, sim: Sim, before: np.ndarray, body: SlotParameters) -> Any:
         x, y = (sim.qpos.T[:2] - before.T[:2]) / self.step_seconds
         return x * np.cos(body["heading"]) + y * np.sin(body["heading"])
 

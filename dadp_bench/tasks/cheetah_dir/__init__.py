@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from dadp_bench.core.parameter import Parameter
-from dadp_bench.core.simulator import Body
+from dadp_bench.core.simulator import SlotParameters
 from dadp_bench.envs.mujoco.task import Sim
 from dadp_bench.tasks.stock_cheetah import StockCheetah
 
@@ -27,5 +27,5 @@ class CheetahDir(StockCheetah):
         ),
     )
 
-    def pay(self, sim: Sim, before: np.ndarray, body: Body) -> Any:
+    def pay(self, sim: Sim, before: np.ndarray, body: SlotParameters) -> Any:
         return body["direction"] * super().pay(sim, before, body)

@@ -1,6 +1,13 @@
 # Frozen: a change to any value here needs a new -vN in the environment ids.
 horizon: 200
-datasets: {main: medium, medium: 100, noise: 0.1}
+datasets:
+  main: medium
+  medium: 100
+  noise: 0.1
+  recovery:
+    episodes: 600
+    noise: 0.1
+    mistakes: {opening: [1, 20], rate: 0.02, length: [1, 20], share: 1}
 groups:
   - direction: [-1, 1]
 # From `dadp-bench experts ranges --task CheetahDir --episodes 6`.

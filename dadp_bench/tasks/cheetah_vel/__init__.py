@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from dadp_bench.core.parameter import Parameter
-from dadp_bench.core.simulator import Body
+from dadp_bench.core.simulator import SlotParameters
 from dadp_bench.envs.mujoco.task import Sim
 from dadp_bench.tasks.stock_cheetah import StockCheetah
 
@@ -15,5 +15,5 @@ class CheetahVel(StockCheetah):
     reward_text = "-abs(v - `goal_speed`) - 0.05 Σa²"
     parameters = (Parameter("goal_speed", "forwards", "m/s", 1.5, -30, 30, encoding="linear"),)
 
-    def pay(self, sim: Sim, before: np.ndarray, body: Body) -> Any:
+    def pay(self, sim: Sim, before: np.ndarray, body: SlotParameters) -> Any:
         return -abs(super().pay(sim, before, body) - body["goal_speed"])

@@ -5,7 +5,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from dadp_bench.core.simulator import Body
+from dadp_bench.core.simulator import SlotParameters
 from dadp_bench.envs.mujoco.task import Sim
 from dadp_bench.tasks.adroit import Adroit, length
 
@@ -42,7 +42,7 @@ class Door(Adroit):
         return np.concatenate(parts, axis=-1, dtype=np.float32)
 
     def outcome(
-        self, sim: Sim, before: np.ndarray, action: np.ndarray, body: Body
+        self, sim: Sim, before: np.ndarray, action: np.ndarray, body: SlotParameters
     ) -> tuple[Any, Any]:
         angle = sim.qpos.T[HINGE]
         reach = length(self.site(sim, "S_grasp") - self.site(sim, "S_handle"))

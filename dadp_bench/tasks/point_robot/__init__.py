@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from dadp_bench.core.parameter import Parameter
-from dadp_bench.core.simulator import Body
+from dadp_bench.core.simulator import SlotParameters
 from dadp_bench.envs.array_task import ArrayTask
 
 STRIDE = 0.1
@@ -31,7 +31,9 @@ class PointRobot(ArrayTask):
     def start(self, body: Mapping[str, float], rng: np.random.Generator) -> np.ndarray:
         return np.zeros(2)
 
-    def advance(self, state: np.ndarray, action: np.ndarray, body: Body) -> tuple[Any, Any, Any]:
+    def advance(
+        self, state: np.ndarray, action: np.ndarray, body: SlotParameters
+    ) -> tuple[Any, Any, Any]:
         state = state + STRIDE * action
         distance = np.hypot(state[:, 0] - body["goal_x"], state[:, 1] - body["goal_y"])
         return state, -distance, np.zeros(len(state), bool)

@@ -1,6 +1,13 @@
 # Frozen: a change to any value here needs a new -vN in the environment ids.
 horizon: 20
-datasets: {main: medium, medium: 100, noise: 0.3}
+datasets:
+  main: medium
+  medium: 100
+  noise: 0.3
+  recovery:
+    episodes: 100
+    noise: 0.1
+    mistakes: {opening: [1, 5], rate: 0.1, length: [1, 5], share: 1}
 groups:
   - goal_x: [-1, 1]
   - goal_y: [-1, 1]

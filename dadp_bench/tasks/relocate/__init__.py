@@ -6,7 +6,7 @@ import mujoco
 import numpy as np
 
 from dadp_bench.core.domain import Domain
-from dadp_bench.core.simulator import Body
+from dadp_bench.core.simulator import SlotParameters
 from dadp_bench.envs.mujoco.task import Sim
 from dadp_bench.tasks.adroit import Adroit, length
 
@@ -51,7 +51,7 @@ class Relocate(Adroit):
         return np.concatenate(parts, axis=-1, dtype=np.float32)
 
     def outcome(
-        self, sim: Sim, before: np.ndarray, action: np.ndarray, body: Body
+        self, sim: Sim, before: np.ndarray, action: np.ndarray, body: SlotParameters
     ) -> tuple[Any, Any]:
         palm, ball, target = self._points(sim)
         distance = length(ball - target)

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from dadp_bench.experts.recipe import Rate
-from dadp_bench.settings import Count, Settings
+from dadp_bench.plumbing.settings import Count, Settings
 
 
 class Search(Settings):

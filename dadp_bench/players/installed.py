@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from dadp_bench.core.task import Task
-from dadp_bench.errors import InputError, choose
+from dadp_bench.plumbing.errors import InputError, choose
 from dadp_bench.portable.file import PolicyFile, check_given_alone, is_policy_file
 from dadp_bench.protocol.agent import Agent, TaskInfo, task_info
 from dadp_bench.protocol.policy import as_agent

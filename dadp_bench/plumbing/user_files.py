@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import yaml
 
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 
 if TYPE_CHECKING:
     from pydantic import ValidationError

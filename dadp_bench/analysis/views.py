@@ -21,10 +21,10 @@ from dadp_bench.analysis.switch import reward_plot, save_film
 from dadp_bench.core.bodies import resolve
 from dadp_bench.core.domain import Domain
 from dadp_bench.core.registry import get_task
-from dadp_bench.errors import InputError
-from dadp_bench.files import write_text
-from dadp_bench.plots import save_plot
-from dadp_bench.plugins import call_factory
+from dadp_bench.players.installed import call_factory
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.files import write_text
+from dadp_bench.plumbing.plots import save_plot
 from dadp_bench.protocol.episodes import Episode
 
 MAX_EPISODES = 100
@@ -32,7 +32,7 @@ PROBED, PLOTTED = 20_000, 1000
 """Contexts in a probe, and in a t-SNE plot."""
 
 
-class Study:
+class Views:
     """`policy` plays the episodes that the agent then reads, `episodes` of them on each body."""
 
     def __init__(

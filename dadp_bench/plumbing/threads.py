@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
 
 MAX_THREADS = 1024
 _limit: int | None = None

@@ -11,9 +11,9 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, Validat
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
-from dadp_bench.errors import InputError
-from dadp_bench.files import atomic_path, write_text
-from dadp_bench.user_files import first_problem, read_bounded
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.files import atomic_path, write_text
+from dadp_bench.plumbing.user_files import first_problem, read_bounded
 
 MANIFEST = "checkpoint.json"
 WEIGHTS = "weights.safetensors"

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from dadp_bench.files import atomic_path, check_suffix
+from dadp_bench.plumbing.files import atomic_path, check_suffix
 
 SUFFIXES = ".png", ".pdf", ".svg"
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from dadp_bench.checkpoints import MANIFEST, read_manifest
 from dadp_bench.core.registry import get_task, task_names
-from dadp_bench.errors import InputError
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.portable.checkpoints import MANIFEST, read_manifest
 
 PLACEHOLDER = "{task}"
 

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from dadp_bench.errors import BenchError, InputError
+from dadp_bench.plumbing.errors import BenchError, InputError
 
 OUT_OF_ROOM = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 

@@ -8,12 +8,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError
 
-from dadp_bench.errors import InputError
-from dadp_bench.files import write_text
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.files import write_text
+from dadp_bench.plumbing.text import text_table
+from dadp_bench.plumbing.user_files import first_problem, read_bounded
 from dadp_bench.protocol.records import Checksum, Figure, Index, Label, Record, Versions, rows
 from dadp_bench.protocol.result import MAX_FILE_BYTES, Result
-from dadp_bench.text import text_table
-from dadp_bench.user_files import first_problem, read_bounded
 
 FOLDER = "reruns"
 

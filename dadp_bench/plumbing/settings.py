@@ -6,8 +6,8 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from dadp_bench.errors import InputError, choose
-from dadp_bench.user_files import first_problem, read_yaml
+from dadp_bench.plumbing.errors import InputError, choose
+from dadp_bench.plumbing.user_files import first_problem, read_yaml
 
 MAX_ASSIGNMENTS = 200
 

@@ -15,11 +15,11 @@ from dadp_bench.core.domain import Domain
 from dadp_bench.core.parameter import features
 from dadp_bench.core.task import Task
 from dadp_bench.envs.vector import DomainVectorEnv, DraftVectorEnv
-from dadp_bench.errors import InputError
 from dadp_bench.experts.recipe import Stage
 from dadp_bench.experts.replay import NStepWindow, Replay
 from dadp_bench.experts.sac import Sac
-from dadp_bench.files import read_arrays, write_arrays
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.files import read_arrays, write_arrays
 
 if TYPE_CHECKING:
     from dadp_bench.experts.trainer import ExpertTrainer
@@ -74,7 +74,7 @@ def make_sac(
     return sac
 
 
-class Run:
+class SacTraining:
     """SAC on `bodies` (positions in `task.scored`) and on `draws` more, saved to `path`."""
 
     def __init__(

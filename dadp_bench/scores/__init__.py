@@ -1,0 +1,1 @@
+"""A result as arrays of scores, and the statistics that tables and comparisons share."""
