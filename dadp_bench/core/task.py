@@ -110,7 +110,12 @@ class Task(ABC):
     @functools.cache
     def instance(cls) -> Self:
         """A task holds nothing that changes, so each process has one of each."""
-        return cls()
+        task = cls()
+        task.adopt_nominal_shifts()
+        return task
+
+    def adopt_nominal_shifts(self) -> None:
+        """Take each shift's nominal value from the task's physics, so that it changes nothing."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).instance, ()

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 INTERRUPTED = 130
+COMMAND_FILES = "dadp-bench", "dadp-bench.exe"
 received: list[int] = []
 """The signals so far. A library that is being imported may turn the exception into another."""
 
@@ -13,7 +14,7 @@ received: list[int] = []
 def exit_quietly_if_command() -> None:
     """For start-up, when there is nothing to clean up. A program that imports us is left alone."""
     script = Path(sys.argv[0]).name if sys.argv else ""
-    is_command = script.startswith("dadp-bench") or sys.orig_argv[1:3] == ["-m", "dadp_bench"]
+    is_command = script in COMMAND_FILES or sys.orig_argv[1:3] == ["-m", "dadp_bench"]
     if is_command and _is_listening():
         signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
 

@@ -60,24 +60,15 @@ class Adroit(MujocoTask):
 
     @cached_property
     def layout(self) -> mujoco.MjModel:
-        """For what all bodies have in common: indices and control ranges."""
+        """For what all bodies have in common: indices."""
         return self.model(self.training.domains[0])
 
     @cached_property
     def _site_ids(self) -> dict[str, int]:
         return {self.layout.site(index).name: index for index in range(self.layout.nsite)}
 
-    @cached_property
-    def _control_middle_and_reach(self) -> tuple[np.ndarray, np.ndarray]:
-        low, high = self.layout.actuator_ctrlrange.T
-        return (low + high) / 2, (high - low) / 2
-
     def site(self, sim: Sim, name: str) -> np.ndarray:
         return sim.site_xpos[..., self._site_ids[name], :]
-
-    def controls(self, action: np.ndarray) -> np.ndarray:
-        middle, reach = self._control_middle_and_reach
-        return middle + action * reach
 
     def report(self, sim: Sim) -> dict[str, Any]:
         return {"at_goal": self.at_goal(sim)}

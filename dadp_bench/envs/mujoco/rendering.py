@@ -1,5 +1,6 @@
 """Pictures of MuJoCo states. A camera draws any body of its task, and disturbs no other camera."""
 
+import atexit
 import copy
 import functools
 import os
@@ -83,7 +84,15 @@ def _follow_with_floor(model: mujoco.MjModel, data: mujoco.MjData) -> None:
 @functools.cache
 def _shared_context(process: int, thread: int) -> Any:
     """OpenGL frees objects in whichever context is current, so cameras must not have one each."""
-    return mujoco.GLContext(64, 64)
+    context = mujoco.GLContext(64, 64)
+    atexit.register(_free_at_exit, context, process)
+    return context
+
+
+def _free_at_exit(context: Any, process: int) -> None:
+    """Handlers run last first, so this precedes that of MuJoCo, which closes the display."""
+    if os.getpid() == process:
+        context.free()
 
 
 def _here() -> tuple[int, int]:
@@ -109,6 +118,7 @@ class _Offscreen(Camera):
         self._viewport, self._depth = mujoco.MjrRect(0, 0, width, height), depth
         self._contexts: dict[tuple[int, int], mujoco.MjrContext] = {}
         self._release = weakref.finalize(self, _free, self._contexts)
+        self._release.atexit = False  # The shared context may be gone by then, with all it held.
 
     def draw(self, model: mujoco.MjModel) -> np.ndarray:
         viewport = self._viewport

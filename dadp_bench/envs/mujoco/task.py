@@ -4,6 +4,7 @@ import functools
 import importlib.util
 from abc import abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,16 @@ from dadp_bench.core.domain import Domain, ParameterValues
 from dadp_bench.core.parameter import ACTION_DELAY, Parameter
 from dadp_bench.core.simulator import Simulator, SlotParameters
 from dadp_bench.core.task import Task
-from dadp_bench.envs.mujoco.simulators import ManyBodies, OneBody, write_state
+from dadp_bench.envs.mujoco.options import layout_of, out_of_memory, prepare
+from dadp_bench.envs.mujoco.shifts import (
+    GRAVITY,
+    MOTOR_STRENGTH,
+    gravity_of,
+    scale_motors,
+    set_gravity,
+)
+from dadp_bench.envs.mujoco.simulators import ManyBodies, OneBody
+from dadp_bench.envs.mujoco.state import STEPPED, WRITABLE, read_state, saved_fields, write_state
 from dadp_bench.plumbing.errors import InputError
 
 Sim = Any
@@ -22,15 +32,6 @@ Sim = Any
 `sim.qpos[..., 0]`, so that one formula serves both environments, bit for bit."""
 
 MASS_SCALE = Parameter("mass_scale", "factor on every mass and inertia", "", 1.0, 0, 100)
-GRAVITY = Parameter("gravity", "downwards", "m/s²", 9.81, 0, 300, encoding="linear")
-MOTOR_STRENGTH = Parameter(
-    "motor_strength", "factor on every actuator's force", "", 1.0, 0, 100, encoding="linear"
-)
-LAYOUT = (
-    *("nq", "nv", "na", "nu", "nbody", "njnt", "ngeom", "nsite", "ncam", "nlight", "ntendon"),
-    *("nwrap", "neq", "nmocap", "nsensordata", "nuserdata", "nbvh", "nC", "nD", "ntree"),
-)
-"""The sizes that shape an MjData, which serves one body after another."""
 INSPECTED_EVERY = 5
 """Steps between the states in which `fault` measures contacts."""
 
@@ -50,7 +51,7 @@ class MujocoTask(Task):
     """Physics steps in one step of the environment."""
     camera: str | None = None
     state_fields: tuple[str, ...] = ("qpos", "qvel")
-    """The MjData fields that, flattened in this order, make a state."""
+    """The MjData fields that `start` gives, flattened in this order."""
     derived_fields: tuple[str, ...] = ()
     """Other fields that the task reads. After a step they lag one physics step, as in Gymnasium."""
     deepest_contact = 0.2
@@ -62,7 +63,10 @@ class MujocoTask(Task):
 
     def __init__(self) -> None:
         super().__init__()
-        self._layouts: set[tuple[int, ...]] = set()
+        self._layout: dict[str, object] = {}
+        self._forget_models()
+
+    def _forget_models(self) -> None:
         self._scored_values = {end for one in self.scored + self.switching for end in one.ends}
         # There is no end to custom bodies, and an Adroit model takes 7 MB.
         self._scored_model = functools.cache(self._build)
@@ -87,8 +91,37 @@ class MujocoTask(Task):
         """Reward and termination of the step that led from the positions `before` to `sim`."""
 
     def controls(self, action: np.ndarray) -> np.ndarray:
-        """The actuators' inputs for actions in [-1, 1]."""
+        """The actuators' inputs for actions in [-1, 1].
+
+        If you do not define it, -1 and 1 are the ends of each actuator's `ctrlrange`.
+        """
         return action
+
+    def control_span(self, model: mujoco.MjModel) -> tuple[np.ndarray, np.ndarray] | None:
+        """The middle and the reach of each input, if they are to be applied to the actions."""
+        ranges = model.actuator_ctrlrange
+        is_own = type(self).controls is not MujocoTask.controls
+        if is_own or all(ends in ([-1, 1], [0, 0]) for ends in ranges.tolist()):
+            return None
+        low, high = ranges.T
+        return (low + high) / 2, np.where(high > low, (high - low) / 2, 1)
+
+    @functools.cached_property
+    def saved_fields(self) -> tuple[str, ...]:
+        """All that a state holds: `state_fields`, then what the model needs besides."""
+        model = self.model(self.training.domains[0])
+        return saved_fields(model, self.state_fields, self.derived_fields)
+
+    def adopt_nominal_shifts(self) -> None:
+        body = self.training.domains[0].parameters
+        try:
+            gravity = gravity_of(self.design(body).option)
+        except Exception:  # A stranger's code may raise anything. Its first trial names the cause.
+            return
+        if GRAVITY.name in self.known and not np.isclose(gravity, GRAVITY.nominal):
+            self.known[GRAVITY.name] = replace(self.known[GRAVITY.name], nominal=gravity)
+            self._read_card()
+            self._forget_models()
 
     def report(self, sim: Sim) -> dict[str, Any]:
         """What `info` holds besides the domain."""
@@ -107,23 +140,22 @@ class MujocoTask(Task):
     def compile(self, body: Mapping[str, float]) -> mujoco.MjModel:
         """A fresh model, from the untouched model file, so that changes never compound."""
         spec = self.design(body)
-        # Without warm start the next state depends on positions, velocities and action alone.
-        spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_WARMSTART
+        prepare(spec, self.derived_fields)
         try:
             model = spec.compile()
         except ValueError as error:
+            cause = str(error).splitlines()[0]
+            if any(words in cause.lower() for words in ("allocate", "out of memory", "overflow")):
+                raise out_of_memory(cause) from None
             raise InputError(
-                f"MuJoCo cannot build the {self.name} body {dict(body)}: "
-                f"{str(error).splitlines()[0]}. Choose less extreme values."
+                f"MuJoCo cannot build the {self.name} body {dict(body)}: {cause}. Correct the "
+                "model, or choose less extreme values."
             ) from None
         self._check(model)
         if GRAVITY.name in body:
-            model.opt.gravity = 0, 0, -body[GRAVITY.name]
+            set_gravity(model, body[GRAVITY.name])
         if (strength := body.get(MOTOR_STRENGTH.name, 1)) != 1:
-            # force = gain * control + bias, for motors and position servos alike
-            model.actuator_gainprm[:, :3] *= strength
-            model.actuator_biasprm[:, :3] *= strength
-            model.actuator_forcerange[:] *= strength
+            scale_motors(model, strength)
         return model
 
     def fault(self, domain: Domain, states: np.ndarray, leeway: float = 1) -> str:
@@ -132,8 +164,9 @@ class MujocoTask(Task):
         speed = abs(states[:, model.nq : model.nq + model.nv]).max()
         if not speed <= leeway * self.top_speed:
             return f"a joint reached a speed of {speed:.0f}"
+        size = len(read_state(self.saved_fields, data))  # A delay or changes add more.
         for state in states[::-INSPECTED_EVERY]:
-            write_state(self, data, state)
+            write_state(self.saved_fields, data, state[:size])
             mujoco.mj_kinematics(model, data)
             mujoco.mj_collision(model, data)
             depth = max(depth, -data.contact.dist.min(initial=0))
@@ -148,14 +181,15 @@ class MujocoTask(Task):
         return model
 
     def _check(self, model: mujoco.MjModel) -> None:
-        self._layouts.add(layout := tuple(getattr(model, size) for size in LAYOUT))
-        if len(self._layouts) > 1:
-            self._layouts.remove(layout)
-            raise InputError(f"All {self.name} bodies must have the same parts and joints.")
-        if self.state_fields[:2] != ("qpos", "qvel") or (
-            model.na and "act" not in self.state_fields
-        ):
-            raise InputError("`state_fields` must be qpos, qvel, and act if the model has any.")
+        layout = layout_of(model)
+        self._layout = self._layout or layout
+        for what in layout:
+            if layout[what] != self._layout[what]:
+                raise InputError(f"All {self.name} bodies must have the same {what}.")
+        if tuple(self.state_fields[:2]) != ("qpos", "qvel"):
+            raise InputError("`state_fields` must start with qpos and qvel.")
+        if lost := set(self.state_fields[2:]) - {*STEPPED, *WRITABLE, "ctrl"}:
+            raise InputError(f"MuJoCo computes {min(lost)}. List it in `derived_fields` instead.")
         if not np.isclose(seconds := model.opt.timestep * self.frame_skip, self.step_seconds):
             raise InputError(
                 f"`step_seconds` must be {seconds:g}: the timestep times `frame_skip`."

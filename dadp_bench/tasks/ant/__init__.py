@@ -60,10 +60,6 @@ class Ant(Locomotion):
             # into its range after a reset, and throw the body above its healthy height.
             for body in (thigh.parent, thigh):
                 body.geoms[0].fromto *= scale
-        # MuJoCo computes contact forces on bodies only for a sensor that needs them.
-        spec.body("torso").add_site(name="centre", group=5)
-        accelerometer, site = mujoco.mjtSensor.mjSENS_ACCELEROMETER, mujoco.mjtObj.mjOBJ_SITE
-        spec.add_sensor(type=accelerometer, objtype=site, objname="centre")
         pair_with_floor(spec, {geom.name: domain["friction"] for geom in spec.geoms})
         return spec
 
