@@ -3,9 +3,10 @@
 The public names, which `__init__.pyi` lists, load on first use. That keeps the import quick.
 """
 
-from dadp_bench.plumbing import interrupts
+from dadp_bench.plumbing import interrupts, telemetry
 
 interrupts.exit_quietly_if_command()
+telemetry.turn_off()
 
 import lazy_loader  # noqa: E402
 

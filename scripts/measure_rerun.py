@@ -12,9 +12,10 @@ import numpy as np
 
 from dadp_bench.core.suite import BODIES
 from dadp_bench.leaderboard.claims import Scores, judge
-from dadp_bench.leaderboard.entry import MIN_SEEDS, Entry, load_entries
+from dadp_bench.leaderboard.entry import Entry, load_entries
 from dadp_bench.leaderboard.folder import shipped_folder
 from dadp_bench.plumbing.text import text_table
+from dadp_bench.scores.scored import MIN_SEEDS
 
 POINTS = 4
 """By which a forger raises the mean over tasks, on OOD."""

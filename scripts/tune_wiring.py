@@ -17,7 +17,11 @@ SWITCHES = 10
 def tuning_switches(task: Task) -> list[Domain]:
     """Between wirings of IID and Val that differ in one motor."""
     known = [*task.splits["Val"].domains, *task.training.domains]
-    pairs = [pair for pair in permutations(known, 2) if (pair[0].row != pair[1].row).sum() == 1]
+    pairs = [
+        pair
+        for pair in permutations(known, 2)
+        if (pair[0].parameter_vector != pair[1].parameter_vector).sum() == 1
+    ]
     spread = pairs[:: max(1, len(pairs) // SWITCHES)][:SWITCHES]
     return [replace(first, switch=Switch(300, 500, then.values)) for first, then in spread]
 

@@ -18,6 +18,7 @@ def private_machine(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MINARI_DATASETS_PATH", str(home / "datasets"))
         patch.setenv("HF_HOME", str(home / "hub"))
+        patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
         patch.setenv("NO_PROXY", "127.0.0.1")
         for name in [name for name in os.environ if name.startswith(("HF_TOKEN", "MINARI_REMOTE"))]:
             patch.delenv(name)

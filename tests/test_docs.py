@@ -41,6 +41,7 @@ def shell(script, folder, **variables):
     return ended.stdout
 
 
+@pytest.mark.slow
 def test_every_command_of_the_tutorial_runs(mini, tmp_path):
     install, *steps = blocks("docs/tutorial.md", "sh")
     offline = {"PIP_NO_DEPS": "1", "PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0"}
@@ -52,6 +53,7 @@ def test_every_command_of_the_tutorial_runs(mini, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.slow
 def test_the_page_on_own_data_runs(cli, store, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     record, train, act, export = blocks("docs/own-data.md", "python sh")
@@ -71,6 +73,7 @@ def test_the_page_on_own_data_runs(cli, store, tmp_path, monkeypatch):
         ("docs/kit.md", "300/300"),
     ],
 )
+@pytest.mark.slow
 def test_the_python_examples_run(page, printed, mini, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     for code in blocks(page, "python"):
@@ -78,6 +81,7 @@ def test_the_python_examples_run(page, printed, mini, tmp_path, monkeypatch, cap
     assert printed in "".join(capsys.readouterr())
 
 
+@pytest.mark.slow
 def test_a_users_online_agent_enters_the_simulator_track(cli, tmp_path, monkeypatch):
     pytest.importorskip("stable_baselines3")
     monkeypatch.chdir(tmp_path)
@@ -138,6 +142,7 @@ def test_commands_parse_and_links_lead_somewhere(page):
             ]
 
 
+@pytest.mark.slow
 def test_the_generated_pages_are_current():
     subprocess.run([sys.executable, ROOT / "scripts/make_docs.py", "--check"], check=True)
 

@@ -30,4 +30,4 @@ jobs:
       - run: pip install uv && uv pip install --system --torch-backend cpu ".[dev]"
       - if: matrix.python == '3.11'
         run: ruff check . && ruff format --check . && mypy && lint-imports
-      - run: pytest --numprocesses=auto --dist=loadfile
+      - run: pytest -m "slow or not slow" --numprocesses=auto --dist=loadfile

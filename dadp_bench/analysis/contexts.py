@@ -9,7 +9,7 @@ from dadp_bench.core.domain import Domain
 from dadp_bench.core.parameter import features
 from dadp_bench.core.task import Task
 from dadp_bench.experts.policy import ExpertAgent, training_specialist
-from dadp_bench.players.installed import make_agent
+from dadp_bench.players.resolve import make_agent
 from dadp_bench.plumbing.errors import AgentError, InputError
 from dadp_bench.plumbing.progress import progress_bar
 from dadp_bench.protocol.agent import Agent

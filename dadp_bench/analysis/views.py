@@ -7,6 +7,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from dadp_bench.analysis import figures
+from dadp_bench.analysis.belief import belief_path, belief_plot
 from dadp_bench.analysis.contexts import (
     Contexts,
     apply_to,
@@ -21,10 +22,11 @@ from dadp_bench.analysis.switch import reward_plot, save_film
 from dadp_bench.core.bodies import resolve
 from dadp_bench.core.domain import Domain
 from dadp_bench.core.registry import get_task
-from dadp_bench.players.installed import call_factory
+from dadp_bench.players.resolve import find_agent
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.files import write_text
 from dadp_bench.plumbing.plots import save_plot
+from dadp_bench.protocol.agent import task_info
 from dadp_bench.protocol.episodes import Episode
 
 MAX_EPISODES = 100
@@ -39,7 +41,7 @@ class Views:
         self, agent: str, task: str, checkpoint: Path | None, seed: int, threads: int | None
     ) -> None:
         self.task, self._name, self._seed, self._threads = get_task(task), agent, seed, threads
-        self._agent = call_factory(agent, self.task, checkpoint)
+        self._agent = find_agent(agent, task_info(self.task), checkpoint, purpose="inspecting")
         self._title = f"{agent} on {self.task.name}"
 
     def probe(self, policy: str, episodes: int, out: Path | None = None) -> Probe:
@@ -70,6 +72,14 @@ class Views:
         paths = apply_to(self._agent, contexts, "denoising_path", axes=3)
         title = f"{self._title}: denoising, coloured by body"
         return figures.denoising(title, paths, contexts.domains, self._seed)
+
+    def belief(self, split: str | None, index: int) -> Figure:
+        """By default on the split that switches, if the task has one."""
+        switching = (own.name for own in self.task.splits.values() if own.switches)
+        (body,) = self._bodies(split or next(switching, None), [index])
+        (episode,) = play(self._agent, [body], 1, self._seed, self._threads)
+        path, title = belief_path(self._agent, episode), f"{self._title} {body.name}"
+        return belief_plot(title, path, episode.body.switched_at)
 
     def gaits(self, split: str | None, indices: Sequence[int] | None, out: Path) -> list[Domain]:
         bodies = self._bodies(split, indices)

@@ -4,7 +4,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from dadp_bench.cli.options import Positive, SuiteName, Tasks, Threads, Whole
+from dadp_bench.cli.options import Positive, SuiteName, Suites, Tasks, Threads, Whole
 from dadp_bench.plumbing.errors import InputError
 
 
@@ -12,7 +12,7 @@ def evaluate(
     *,
     agent: str,
     task: Tasks = None,
-    suite: SuiteName = None,
+    suite: Suites = None,
     split: list[str] | None = None,
     protocol: str = "quick",
     seed: Whole = 0,
@@ -36,10 +36,11 @@ def evaluate(
         train_seed: Labels a run whose agent does not.
         domains: A YAML file of your own bodies, scored as the split Custom.
         per_domain: Also print a line for each body.
-        out: The result file to write.
+        out: The result file to write. With several suites, each one's name is added to it.
         slots: The most episodes to run at once.
         device: Passed to the agent's factory, such as cuda.
     """
+    from dadp_bench.comparison.overall import closing_means
     from dadp_bench.protocol.report import domain_table
     from dadp_bench.runs.score import UnfinishedError, score
 
@@ -63,9 +64,10 @@ def evaluate(
         if error.result:
             print(error.result)
         raise
+    results = result if isinstance(result, tuple) else [result]
     if per_domain:
-        print(domain_table(result), end="\n\n")
-    print(result)
+        print(*map(domain_table, results), sep="\n\n", end="\n\n")
+    print(*filter(None, [str(result), closing_means(results)]), sep="\n\n")
     return 1 if result.unsound else 0
 
 
@@ -95,7 +97,7 @@ def export(
     agent: str,
     out: Path,
     task: Tasks = None,
-    suite: SuiteName = None,
+    suite: Suites = None,
     checkpoint: list[str] | None = None,
     train_seed: Whole | None = None,
 ) -> None:
@@ -129,12 +131,13 @@ def train(
     set: list[str] | None = None,
     validate_every: Positive | None = None,
     tensorboard: bool = False,
+    domain_key: str = "domain",
     threads: Threads = None,
 ) -> None:
     """Train an agent, or resume training it. A missing dataset is built first.
 
     Args:
-        agent: A trainable agent from `dadp-bench list`.
+        agent: A trainable agent from `dadp-bench list`, or your kit.Model as module:Class.
         out: The folder for the checkpoint and curves.
         task: By default, the one that --dataset was recorded on. Your own data needs none.
         dataset: A Minari id. By default, the task's main dataset.
@@ -145,6 +148,7 @@ def train(
         set: Changes to the preset, as KEY=VALUE, such as encoder.lag=32.
         validate_every: Updates between scores on Val, which go into the policy's curve.
         tensorboard: Also write the curves for TensorBoard.
+        domain_key: The key of the data's infos that labels the body.
     """
     from dadp_bench.plumbing.settings import nested
     from dadp_bench.portable.checkpoints import MANIFEST, read_manifest
@@ -167,6 +171,7 @@ def train(
         settings=settings,
         validate_every=validate_every,
         tensorboard=tensorboard,
+        domain_key=domain_key,
     )
     if (out / MANIFEST).exists() and read_manifest(out).spaces:
         print(f"Wrote the checkpoint {out}. Load it with:\n  dadp_bench.load_agent({str(out)!r})")

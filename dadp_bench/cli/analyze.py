@@ -84,6 +84,23 @@ def adaptation(
 
 
 @app.command
+def belief(
+    *,
+    subject: Subject,
+    out: Path,
+    split: str | None = None,
+    domain: Whole = 0,
+    threads: Threads = None,
+) -> None:
+    """Plot an agent's belief about its body, at an episode's start and around a switch.
+
+    Args:
+        split: Of --domain. By default Switch, or else IID.
+    """
+    _save(subject.views(threads, out, *SUFFIXES).belief(split, domain), out)
+
+
+@app.command
 def denoising(
     *,
     subject: Subject,

@@ -24,7 +24,7 @@ def compare(
     *,
     split: str | None = None,
     task: Tasks = None,
-    suite: str | None = None,
+    suite: list[str] | None = None,
     format: str = "terminal",
     plot: Path | None = None,
     figure: str = "both",
@@ -37,6 +37,7 @@ def compare(
         split: By default the suite's headline, OOD.
         task: By default, those that all of the results have.
         suite: Whose entries the names mean. By default that of --task, or of the first file.
+            Several, or all, give one table over the suites.
         format: terminal, markdown, latex, csv or json.
         plot: A .pdf, .png or .svg file to draw.
         figure: What to draw there: intervals, profiles or both.
@@ -128,22 +129,18 @@ def show(
     from dadp_bench.core.suite import BODIES
     from dadp_bench.leaderboard.board import make_tables
     from dadp_bench.leaderboard.entry import load_entries
-    from dadp_bench.leaderboard.folder import board_folder
+    from dadp_bench.leaderboard.folder import board_folder, entries_by_suite
     from dadp_bench.leaderboard.formats import FORMATS
 
-    render, entries = FORMATS[choose("format", format, FORMATS)], load_entries(board_folder(dir))
-    suites = {entry.suite.name for entry in entries}
-    if not entries:
-        print(
-            f"{board_folder(dir)} has no entries. Add one with `dadp-bench submit`.",
-            file=sys.stderr,
-        )
+    render, folder = FORMATS[choose("format", format, FORMATS)], board_folder(dir)
+    suites, shown = set(entries_by_suite(folder)), None
+    if not suites:
+        print(f"{folder} has no entries. Add one with `dadp-bench submit`.", file=sys.stderr)
     elif suite or BODIES.name in suites:
         shown = choose("suite with entries", suite or BODIES.name, suites)
-        entries = [entry for entry in entries if entry.suite.name == shown]
         if not suite and (others := sorted(suites - {shown})):
             print(f"For the other entries, add --suite {' or '.join(others)}.", file=sys.stderr)
-    print(render(make_tables(entries, table)))
+    print(render(make_tables(load_entries(folder, shown), table)))
 
 
 @app.command

@@ -10,6 +10,7 @@ from cyclopts import App, CycloptsError, Parameter
 from dadp_bench.cli import agents, analyze, datasets, experts, leaderboard, listing, speed
 from dadp_bench.plumbing import interrupts
 from dadp_bench.plumbing.errors import BenchError, InputError
+from dadp_bench.plumbing.extras import as_missing_extra
 from dadp_bench.plumbing.threads import limited_to, usable_cores
 from dadp_bench.plumbing.version import __version__
 
@@ -61,6 +62,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         if interrupts.received or isinstance(error, KeyboardInterrupt):
             print("\nInterrupted. Run the command again to resume it.", file=sys.stderr)
             return 128 + interrupts.received[0] if interrupts.received else interrupts.INTERRUPTED
+        error = as_missing_extra(error) or error
+        if isinstance(error, MemoryError):
+            error = BenchError(
+                "Out of memory. Use fewer --slots or --workers, or a smaller dataset."
+            )
         if not isinstance(error, BenchError | OSError | CycloptsError):
             raise
         print(f"error: {error}", file=sys.stderr)

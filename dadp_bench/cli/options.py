@@ -14,6 +14,10 @@ Threads = Annotated[
     Parameter(validator=_POSITIVE, help="Cores to use. By default, all that this process may."),
 ]
 Tasks = Annotated[list[str] | None, Parameter(help="By default, every task of the suite.")]
+Suites = Annotated[
+    list[str] | None,
+    Parameter(help="One, several or all. By default, that of --task, or else the paper's: bodies."),
+]
 SuiteName = Annotated[
     str | None, Parameter(help="By default, the suite of --task, or else the paper's: bodies.")
 ]

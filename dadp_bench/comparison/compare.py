@@ -1,37 +1,29 @@
 """`compare`: scores, paired differences and verdicts."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dadp_bench.core.registry import get_task, select
-from dadp_bench.leaderboard.entry import MIN_SEEDS, Entry, with_controls
+from dadp_bench.comparison.overall import FLOOR, Overall, controls_for
+from dadp_bench.comparison.sources import distinct_names, on_one_suite, on_several_suites
+from dadp_bench.core.registry import get_task, names_several, select_suites
 from dadp_bench.leaderboard.folder import (
     board_folder,
-    entry_paths,
-    entry_stem,
-    find_entry,
-    read_verified,
-    shipped_folder,
 )
 from dadp_bench.plumbing.errors import InputError, choose
-from dadp_bench.plumbing.text import csv_table, spread, titled_table
+from dadp_bench.plumbing.text import FORMATS, csv_table, spread, titled_table
 from dadp_bench.protocol.result import Result
-from dadp_bench.protocol.verify import verify_result
+from dadp_bench.scores.scored import MIN_SEEDS, Scored
 from dadp_bench.scores.statistics import Estimate, Summary
 
 MAX_COMPARED = 30
-FORMATS = "terminal", "markdown", "latex", "csv", "json"
-FLOOR = "fixed"
-"""The control that every result is tested against."""
 
 
 class Line(NamedTuple):
     name: str
-    entry: Entry
+    entry: Scored
     summary: Summary
 
 
@@ -49,8 +41,9 @@ class Difference(NamedTuple):
     def verdict(self) -> str:
         if not self.mean.excludes_zero:
             return f"{self.one} and {self.other} are not significantly different"
-        better, worse = (self.one, self.other)[:: 1 if self.mean.value > 0 else -1]
-        return f"{better} is better than {worse}"
+        if self.mean.value > 0:
+            return f"{self.one} is better than {self.other}"
+        return f"{self.other} is better than {self.one}"
 
 
 class Comparison:
@@ -106,10 +99,10 @@ class Comparison:
             ]
             for name, entry, summary in self.lines
         ]
-        about = [f"{name}: {_about(entry)}." for name, entry, _ in self.lines if not entry.control]
+        about = [f"{name}: {entry.about}." for name, entry, _ in self.lines if not entry.control]
         if controls := [line for line in self.lines if line.entry.control]:
             told = {True: " (told the body)", False: ""}
-            names = (c.name + told[c.entry.track.information == "privileged"] for c in controls)
+            names = (c.name + told[c.entry.variant.information == "privileged"] for c in controls)
             about.append(f"Controls: {', '.join(names)}.")
         title = (
             f"{self.split} normalised score on suite {suite.name} {suite.version}: mean ± "
@@ -139,7 +132,10 @@ class Comparison:
         """One for each result or pair, and each task or the mean."""
         records: list[dict[str, Any]] = []
         for name, entry, summary in self.lines:
-            about = {"control": entry.control, "information": entry.track.information}
+            about: dict[str, object] = {
+                "control": entry.control,
+                "information": entry.variant.information,
+            }
             about |= {
                 "trained_on": entry.trained_on,
                 "protocol": entry.protocol,
@@ -163,9 +159,9 @@ def compare(
     *results: Result | str | Path,
     split: str | None = None,
     tasks: str | Sequence[str] | None = None,
-    suite: str | None = None,
+    suite: str | Sequence[str] | None = None,
     folder: str | Path | None = None,
-) -> Comparison:
+) -> Comparison | Overall:
     """Compare results with each other, and with the controls.
 
     Args:
@@ -173,6 +169,7 @@ def compare(
         split: By default the suite's headline, OOD.
         tasks: By default, those that all of the results have.
         suite: Whose entries the names mean. By default that of `tasks`, or of the first result.
+            Several, or "all", give one table over the suites.
         folder: Where to look for names besides among the reference entries.
     """
     given = [
@@ -181,7 +178,21 @@ def compare(
     if not 1 <= len(given) <= MAX_COMPARED:
         raise InputError(f"Give 1 to {MAX_COMPARED} results to compare.")
     tasks = [tasks] if isinstance(tasks, str) else tasks
-    entries = _entries(given, board_folder(Path(folder) if folder else None), tasks, suite)
+    board = board_folder(Path(folder) if folder else None)
+    if names_several(suite):
+        if tasks:
+            raise InputError("A table over several suites is of whole suites. Drop --task.")
+        suites = [own for own, _ in select_suites(None, suite)]
+        known = {name: 0 for own in suites for task in own.tasks for name in get_task(task).splits}
+        split = split and choose("split", split, known)
+        return Overall(on_several_suites(given, board, suites), suites, split)
+    suite_name = suite if isinstance(suite, str) else next(iter(suite or ()), None)
+    return _on_tasks(on_one_suite(given, board, tasks, suite_name), board, split, tasks)
+
+
+def _on_tasks(
+    entries: list[Scored], board: Path, split: str | None, tasks: Sequence[str] | None
+) -> Comparison:
     if len(suites := {f"{one.suite.name} {one.suite.version}" for one in entries}) > 1:
         raise InputError(
             f"Scores of different suites ({' and '.join(sorted(suites))}) do not compare. "
@@ -191,15 +202,21 @@ def compare(
     splits = {name: None for task in own.tasks for name in get_task(task).scored_splits}
     split = choose("scored split", split or own.ranked_splits[-1], splits)
     shared = _shared_tasks(entries, split, tasks)
-    named = {entry.agent for entry in entries}
-    controls = [one for one in with_controls(entries)[len(entries) :] if one.agent not in named]
+    controls = controls_for(own, board, [entry.agent for entry in entries])
     lines = [
         Line(name, entry, summary)
-        for name, entry in zip(_names([*entries, *controls]), [*entries, *controls], strict=True)
+        for name, entry in zip(
+            distinct_names([*entries, *controls]), [*entries, *controls], strict=True
+        )
         if (summary := entry.summary(split, tasks=shared))
     ]
     lines[len(entries) :] = sorted(lines[len(entries) :], key=lambda line: line.summary.mean.value)
     notes = []
+    if not any(line.entry.control for line in lines):
+        notes.append(
+            f"There are no controls for the suite {own.name} on these tasks. To add one, run `eval "
+            "--agent fixed --protocol standard --out FILE`, then `submit FILE`."
+        )
     if left_out := [task for task in entries[0].tasks_with(split) if task not in shared]:
         notes.append(f"The mean leaves out {', '.join(left_out)}.")
     if len(protocols := dict.fromkeys(line.entry.protocol for line in lines)) > 1:
@@ -207,44 +224,16 @@ def compare(
             f"These mix protocols ({' and '.join(protocols)}). Fewer episodes give noisier scores."
         )
     if any(entry.seeds < MIN_SEEDS and not entry.control for entry in entries):
-        notes.append(
-            f"With fewer than {MIN_SEEDS} training seeds, a verdict holds for these policies, and "
-            "not for their methods."
-        )
+        notes.append(Scored.FEW_SEEDS)
     return Comparison(lines, len(entries), split, notes)
 
 
-def _entries(
-    given: Sequence[Any], folder: Path, tasks: Sequence[str] | None, suite: str | None
-) -> list[Entry]:
-    """Results and files are read first, since they tell which suite the names are of."""
-    names = [isinstance(one, str | Path) and not Path(one).is_file() for one in given]
-    read = {at: _entry(one, folder, "") for at, one in enumerate(given) if not names[at]}
-    if read and not suite:
-        suite = next(iter(read.values())).suite.name
-    else:
-        suite = select(tasks, suite)[0].name
-    return [read.get(at) or _entry(one, folder, suite) for at, one in enumerate(given)]
-
-
-def _entry(given: Result | str | Path, folder: Path, suite: str) -> Entry:
-    if not isinstance(given, Result | str | Path):
-        raise InputError(f"Compare results, files or names, not a {type(given).__name__}.")
-    if isinstance(given, Result):
-        verify_result(given, replay_evidence=False)
-        return Entry.of(given, Path())
-    shipped = {path.stem for path in entry_paths(shipped_folder())}
-    is_ours = entry_stem(str(given), suite) in shipped - {path.stem for path in entry_paths(folder)}
-    path = find_entry(given, shipped_folder() if is_ours else folder, suite)
-    return Entry.of(read_verified(path, entry=False, replay_evidence=False), path)
-
-
-def _shared_tasks(entries: Sequence[Entry], split: str, asked: Sequence[str] | None) -> list[str]:
+def _shared_tasks(entries: Sequence[Scored], split: str, asked: Sequence[str] | None) -> list[str]:
     tasks = list(dict.fromkeys(get_task(one).name for one in asked or entries[0].suite.tasks))
     shared = [task for task in tasks if all((task, split) in one.scores for one in entries)]
     if not shared or (asked and shared != tasks):
         has = (
-            f"{one.details.name} has {', '.join(t for t, s in one.scores if s == split) or 'none'}"
+            f"{one.name} has {', '.join(t for t, s in one.scores if s == split) or 'none'}"
             for one in entries
         )
         raise InputError(
@@ -254,31 +243,14 @@ def _shared_tasks(entries: Sequence[Entry], split: str, asked: Sequence[str] | N
     return shared
 
 
-def _names(entries: Sequence[Entry]) -> list[str]:
-    """Those that repeat get their file's name, or else a number."""
-    names = [entry.details.name for entry in entries]
-    for labels in ([one.path.name for one in entries], range(1, len(entries) + 1)):
-        counts = Counter(map(str.lower, names))
-        names = [
-            f"{name} ({label})" if counts[name.lower()] > 1 and label else name
-            for name, label in zip(names, labels, strict=True)
-        ]
-    return names
-
-
-def _about(entry: Entry) -> str:
-    seeds = f"{entry.seeds} training seed{'s' * (entry.seeds > 1)}"
-    return f"{entry.track.information}, {entry.trained_on}, {entry.protocol} protocol, {seeds}"
-
-
-def _unlike(one: Entry, other: Entry) -> str:
-    def facts(entry: Entry) -> dict[str, object]:
+def _unlike(one: Scored, other: Scored) -> str:
+    def facts(entry: Scored) -> dict[str, object]:
         trained = {
-            "training data": entry.track.dataset,
-            "reading the parameters": bool(entry.details.reads_parameters),
+            "training data": entry.learned_from,
+            "reading the parameters": bool(entry.reads_parameters),
         }
         usual: dict[str, object] = {
-            "information": entry.track.information,
+            "information": entry.variant.information,
             "protocol": entry.protocol,
         }
         return usual if entry.control else usual | trained

@@ -99,6 +99,11 @@ class Card(Settings):
         for name, split in self.splits.items():
             if name.lower() == CUSTOM.lower():
                 raise ValueError(f"the split {CUSTOM} is kept for users' bodies. Rename it")
+            if split.role == "test" and not split.bodies:
+                raise ValueError(
+                    f"the test split {name} has no `bodies`, so it cannot be scored. List some, "
+                    "or give it `role: train` to draw bodies from the ranges"
+                )
             if any(len(row) != len(self.columns) for row in split.bodies):
                 raise ValueError(f"each body of {name} needs one value for each of the `columns`")
             if split.switches or split.switch_steps:

@@ -28,7 +28,18 @@ class Reference(NamedTuple):
         return 100 * (episode_return - self.random) / (self.expert - self.random)
 
 
+class Stamp(Settings):
+    """The task that references were measured on."""
+
+    definition: str
+    """A checksum of its version, horizon and scored bodies."""
+    trial: list[float]
+    """What a short episode gave, which follows its model and its code."""
+
+
 class ReferenceFile(Settings):
+    measured_on: Stamp | None = None
+    """Files of 0.2.0 have none."""
     episodes: Count
     fixed: NonNegativeInt
     """The training body whose specialist does best over all the training bodies."""
@@ -59,8 +70,15 @@ def read_references(path: Path, counts: Mapping[str, int] | None = None) -> Refe
     return content
 
 
-def references_yaml(references: Mapping[str, list[Reference]], episodes: int, fixed: int) -> str:
+def references_yaml(
+    references: Mapping[str, list[Reference]], episodes: int, fixed: int, stamp: Stamp
+) -> str:
     splits = {split: [row._asdict() for row in rows] for split, rows in references.items()}
-    content = {"episodes": episodes, "fixed": fixed, "splits": splits}
+    content = {
+        "episodes": episodes,
+        "fixed": fixed,
+        "measured_on": stamp.model_dump(),
+        "splits": splits,
+    }
     header = "# Written by `dadp-bench experts`. Expert actions are deterministic.\n"
     return header + yaml.safe_dump(content, default_flow_style=None, sort_keys=False, width=100)

@@ -20,12 +20,13 @@ if TYPE_CHECKING:
     from dadp_bench.core.task import Task
 
 TASK_GROUP, SUITE_GROUP = "dadp_bench.tasks", "dadp_bench.suites"
+EVERY_SUITE = "all"
 
 _offered: dict[str, EntryPoint] = {}
 _tasks: dict[str, "Task"] = {}
 _suites = {(suite.name, suite.version): suite for suite in OURS}
 ignored: list[str] = []
-"""Why each plug-in that was left out was."""
+"""The reason for each plug-in that failed to load."""
 
 
 def env_id(task: str, split: str, version: str = "v0") -> str:
@@ -105,9 +106,37 @@ def select(tasks: Sequence[str] | None, suite: str | None = None) -> tuple[Suite
     for task in named:
         if task.name not in chosen.tasks:
             raise InputError(
-                f"{task.name} is not in the suite {chosen.name}. Run each suite's tasks apart."
+                f"{task.name} is not in the suite {chosen.name}. Name each suite with --suite."
             )
     return chosen, named or [get_task(name) for name in chosen.tasks]
+
+
+def names_several(typed: str | Sequence[str] | None) -> bool:
+    """Whether --suite is `all`, or several names."""
+    names = [typed] if isinstance(typed, str) else list(typed or ())
+    return len(names) > 1 or any(name.strip().lower() == EVERY_SUITE for name in names)
+
+
+def select_suites(
+    tasks: Sequence[str] | None, typed: str | Sequence[str] | None
+) -> list[tuple[Suite, list["Task"]]]:
+    """As `select`, for any number of suites. Those with none of the named tasks are left out."""
+    names = [typed] if isinstance(typed, str) else list(typed or ())
+    if not names_several(typed):
+        return [select(tasks, names[0] if names else None)]
+    if EVERY_SUITE in (name.strip().lower() for name in names):
+        names = [suite.name for suite in suites()]
+    chosen = list(dict.fromkeys(map(get_suite, names)))
+    named = list(dict.fromkeys(map(get_task, tasks or ())))
+    for task in named:
+        if not any(task.name in suite.tasks for suite in chosen):
+            raise InputError(f"{task.name} is in none of these suites. Add its suite, or drop it.")
+    within = {suite: [task for task in named if task.name in suite.tasks] for suite in chosen}
+    return [
+        (suite, own or [get_task(name) for name in suite.tasks])
+        for suite, own in within.items()
+        if own or not named
+    ]
 
 
 def discover_tasks() -> None:
@@ -117,7 +146,10 @@ def discover_tasks() -> None:
         try:
             _claim(point.name)
             _offered[point.name] = point
-            card = {key.lower(): value for key, value in read_yaml(_card_of(point)).items()}
+            card = {
+                key.lower(): value
+                for key, value in read_yaml(module_folder(point.module) / CARD).items()
+            }
             version, horizon = card.get("version", "v0").lower(), int(float(card["horizon"]))
             _register_ids(point.name, card["splits"], version, horizon)
         except InputError as error:
@@ -154,14 +186,14 @@ def _claim(name: str) -> None:
         raise InputError(f"There is already a task {name}. Give yours another name.")
 
 
-def _card_of(point: EntryPoint) -> Path:
-    """Beside the entry point's module, which is found without importing any of its package."""
-    top, *inner = point.module.split(".")
+def module_folder(module: str) -> Path:
+    """Found without importing any of the module's package."""
+    top, *inner = module.split(".")
     spec = importlib.util.find_spec(top)
     if spec is None:
         raise InputError(f"There is no module {top}. Install its package again.")
     place = Path(next(iter(spec.submodule_search_locations or [str(spec.origin)])), *inner)
-    return (place if place.is_dir() else place.parent) / CARD
+    return place if place.is_dir() else place.parent
 
 
 def _register_ids(task: str, splits: Iterable[str], version: str, horizon: int) -> None:

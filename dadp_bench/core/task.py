@@ -1,11 +1,13 @@
 """What every task defines, whatever simulates it."""
 
 import functools
+import hashlib
 import inspect
+import json
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -17,7 +19,13 @@ from dadp_bench.core.card import Card, SplitCard
 from dadp_bench.core.domain import Domain, ParameterValues, Split, Switch
 from dadp_bench.core.folders import CARD, REFERENCES
 from dadp_bench.core.parameter import ACTION_DELAY, Parameter, Range
-from dadp_bench.core.references import Reference, ReferenceFile, read_references, reference_key
+from dadp_bench.core.references import (
+    Reference,
+    ReferenceFile,
+    Stamp,
+    read_references,
+    reference_key,
+)
 from dadp_bench.core.simulator import Simulator
 from dadp_bench.plumbing.errors import InputError, choose
 from dadp_bench.plumbing.settings import parse_settings
@@ -97,6 +105,19 @@ class Task(ABC):
         for domain in listed:
             if domain.unsound or domain.has_ranges:
                 raise InputError(f"{domain.name}: {domain.unsound or 'give numbers, not ranges'}.")
+
+        self._check_tests_are_unseen()
+
+    def _check_tests_are_unseen(self) -> None:
+        """Unless no other bodies exist, as with a direction that is either forwards or back."""
+        met = {body.values: body for body in self.scored if self.splits[body.split].role != "test"}
+        for body in self.scored:
+            is_repeat = self.splits[body.split].role == "test" and body.values in met
+            if is_repeat and not self.lists_every_body(met[body.values].split):
+                raise InputError(
+                    f"the test body {body.name} repeats {met[body.values].name}, so its score "
+                    "would not be that of an unseen body. Change one of the two."
+                )
 
     def _switch(self, split: SplitCard, index: int) -> Switch | None:
         if not split.switch_steps:
@@ -203,7 +224,31 @@ class Task(ABC):
     def _reference_file(self) -> ReferenceFile:
         self.require_experts()
         domains = [*self.scored, *self.switching, *(one.unchanged for one in self.switching)]
-        return read_references(self.folder / REFERENCES, Counter(map(reference_key, domains)))
+        stored = read_references(self.folder / REFERENCES, Counter(map(reference_key, domains)))
+        if stored.measured_on and stored.measured_on.definition != self.definition():
+            raise self.outdated_references("its version, its horizon or a scored body")
+        return stored
+
+    @property
+    def reference_stamp(self) -> Stamp | None:
+        return self._reference_file.measured_on
+
+    def definition(self, splits: Collection[str] | None = None) -> str:
+        """A checksum of what `task.yaml` says of the scored splits, or of these among them."""
+        bodies = {
+            name: [(domain.values, domain.switch) for domain in split.domains]
+            for name, split in self.scored_splits.items()
+            if splits is None or name in splits
+        }
+        text = json.dumps([self.card.version, self.horizon, bodies], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    def outdated_references(self, what: str) -> InputError:
+        return InputError(
+            f"{self.name} has changed since its references were measured: {what}. Undo that, or "
+            f"raise the `version` in its {CARD}, delete {self.folder / REFERENCES}, and run "
+            f"`dadp-bench experts train --task {self.name} --install` with a new --out."
+        )
 
     @property
     def references(self) -> dict[str, list[Reference]]:

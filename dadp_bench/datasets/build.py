@@ -19,9 +19,10 @@ from dadp_bench.datasets.provenance import METADATA_KEY, Provenance
 from dadp_bench.datasets.staging import check_vacant, install, staging
 from dadp_bench.datasets.store import DATA_FILE, condition, damaged, file_digest
 from dadp_bench.datasets.writer import write_shards
+from dadp_bench.experts.freshness import check_references
 from dadp_bench.experts.medium import medium_of
 from dadp_bench.experts.policy import expert_of
-from dadp_bench.players.installed import make_agent
+from dadp_bench.players.resolve import make_agent
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.files import read_arrays, room_for, write_arrays
 from dadp_bench.plumbing.progress import progress_bar
@@ -34,6 +35,8 @@ def build_dataset(plan: Plan, threads: int | None = None, progress: bool = True)
         return False
     if condition(plan.id) == "damaged" and not plan.kind:  # It may be the only copy of other data.
         raise damaged(plan.id, "its files are cut")
+    if plan.task.has_experts:
+        check_references(plan.task)
     agent = _collector(plan)
     provenance = _provenance(plan, agent)
     with room_for(plan.id), staging(plan.id) as stage:

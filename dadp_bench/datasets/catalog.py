@@ -13,11 +13,11 @@ from dadp_bench.core.card import Mistakes
 from dadp_bench.core.domain import CUSTOM, Domain
 from dadp_bench.core.registry import get_task, task_names
 from dadp_bench.core.task import Task
+from dadp_bench.core.variant import NAMESPACE
 from dadp_bench.envs.stepper import Stepper
 from dadp_bench.players.installed import agent_name
 from dadp_bench.plumbing.errors import InputError, choose
 
-NAMESPACE = "dadp"
 EXPERT = "expert"
 """As a policy: the training specialists, each on the bodies nearest to its own."""
 MAX_EPISODES = 100_000
@@ -26,7 +26,6 @@ _ID = re.compile(r"([\w-]{2,64}/){0,4}[\w-]{1,64}-v\d{1,6}", re.ASCII)
 
 PARTLY_TRAINED = "medium", "mixed"
 """The kinds that a task's medium policy drives, in all or in most episodes."""
-KINDS = "expert", "noisy", "mini", "recovery", *PARTLY_TRAINED
 NOISY = 0.15
 """The action noise of the kind `noisy`."""
 
@@ -90,7 +89,7 @@ class Plan:
         numbers += len(task.known) * 2 * self.labels_parameters
         if self.labels_state:
             numbers += max(map(Stepper(task, None).state_size, self.domains))
-        hdf5_overhead = 40_000
+        hdf5_overhead = 5_000
         return (
             len(self.domains) * self.episodes * (task.horizon * (4 * numbers + 10) + hdf5_overhead)
         )
@@ -100,7 +99,10 @@ def dataset_id(task: Task, kind: str) -> str:
     return f"{NAMESPACE}/{task.name.lower()}/{kind}-{task.card.version}"
 
 
-def main_dataset(task: Task) -> str:
+def main_dataset(task: Task, preferred: str | None = None) -> str:
+    """Of the `preferred` kind, if the task has it."""
+    if preferred and dataset_id(task, preferred) in plans_of(task):
+        return dataset_id(task, preferred)
     return dataset_id(task, task.card.datasets.main)
 
 

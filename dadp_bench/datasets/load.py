@@ -1,49 +1,25 @@
-"""A dataset as flat NumPy arrays, for a training loop in any framework."""
+"""`load_dataset`: a dataset's arrays, if it is what it says and fits the task."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from collections.abc import Iterable
+from itertools import islice
 
-import minari
 import numpy as np
-from gymnasium.spaces import Box
+from minari.dataset.minari_storage import MinariStorage
 
+from dadp_bench.core.registry import get_task, task_names
 from dadp_bench.datasets.build import build_dataset
+from dadp_bench.datasets.cache import Cache
 from dadp_bench.datasets.catalog import checked_id, defined_plan
+from dadp_bench.datasets.flat import FlatDataset, select_episodes
 from dadp_bench.datasets.origin import Origin, checked_origin
+from dadp_bench.datasets.provenance import METADATA_KEY, provenance_of
+from dadp_bench.datasets.read import DOMAIN_KEY, domain_of, flat_sizes, read_columns, read_episodes
+from dadp_bench.datasets.replay import EpisodeChecker
 from dadp_bench.datasets.store import condition, damaged, open_dataset
 from dadp_bench.plumbing.errors import InputError
-from dadp_bench.plumbing.progress import progress_bar
 from dadp_bench.protocol.agent import TaskInfo, task_info
 
-
-@dataclass(frozen=True)
-class FlatDataset:
-    """N steps of E episodes. Episode `e` is rows `boundaries[e]` to `boundaries[e + 1]`."""
-
-    id: str
-    observations: np.ndarray  # (N, S) float32, before each action
-    actions: np.ndarray  # (N, A) float32
-    rewards: np.ndarray  # (N,) float32
-    terminations: np.ndarray  # (N,) bool
-    truncations: np.ndarray  # (N,) bool
-    domains: np.ndarray  # (N,) int64
-    boundaries: np.ndarray  # (E + 1,) int64
-    final_observations: np.ndarray  # (E, S) float32, after each episode's last action
-    expert_actions: np.ndarray | None  # (N, A) float32, if the dataset has them
-    domain_parameters: list[dict[str, float]] | None
-    """By domain index, if dadp-bench built the dataset and no body has ranges or changes."""
-    action_space: Box | None = None
-    has_mistakes: bool = False
-    """Whether the driver errs on purpose, so that `expert_actions` are the ones to imitate."""
-
-    @cached_property
-    def next_observations(self) -> np.ndarray:
-        """(N, S). Made on first use, since it is as large as `observations`."""
-        following = np.roll(self.observations, -1, axis=0)
-        following[self.boundaries[1:] - 1] = self.final_observations
-        return following
+REPLAYED_EPISODES = 3
 
 
 def load_dataset(
@@ -51,132 +27,91 @@ def load_dataset(
     domains: Iterable[int] | None = None,
     *,
     task: str | TaskInfo | None = None,
+    domain_key: str = DOMAIN_KEY,
     progress: bool = True,
 ) -> FlatDataset:
-    """Read a Minari dataset that has `infos["domain"]`. One of ours is built if it is missing.
+    """Read a Minari dataset whose `infos` label the bodies. One of ours is built if it is missing.
 
     A dataset that dadp-bench built is refused if it has changed since, or is for another simulator.
 
     Args:
         id: Such as "dadp/walker2d/expert-v0".
         domains: The domain indices to keep. By default, all.
-        task: If given, the data must be of this task.
+        task: If given, the data must be of this task as it is now.
+        domain_key: The key of `infos` that labels the body.
         progress: Whether to show progress bars.
     """
     id = checked_id(id)
     if (plan := defined_plan(id)) and condition(id) == "absent":
         build_dataset(plan, progress=progress)
-    dataset = open_dataset(id)
-    origin = checked_origin(id, dataset.storage.metadata)
-    observation_size, action_size = _sizes(id, dataset, origin, task)
+    dataset, cache = open_dataset(id), Cache(id, domain_key)
+    arrays = cache.read()
+    origin = checked_origin(id, dataset.metadata, unaltered=arrays is not None)
+    if task is not None:
+        _check_task(id, dataset, origin, task_info(task))
     wanted = None if domains is None else set(domains)
-    # Pages that a filter leaves untouched never become resident.
-    shapes: dict[str, tuple[Any, ...]] = {
-        "observations": (np.float32, observation_size),
-        "actions": (np.float32, action_size),
-        "rewards": (np.float32,),
-        "terminations": (bool,),
-        "truncations": (bool,),
-        "domains": (np.int64,),
-        "expert_actions": (np.float32, action_size),
-    }
-    columns = {
-        name: np.empty((dataset.total_steps, *width), dtype)
-        for name, (dtype, *width) in shapes.items()
-    }
-    boundaries, finals, present, labelled = [0], [], set(), True
-    for episode in read_episodes(id, dataset, progress):
-        domain = domain_of(id, episode)
-        if domain < 0 and origin.unlisted_bodies_differ:
-            raise InputError(
-                f"In {id}, different bodies share the label {domain}. Collect it again from "
-                "gym.make(id, domains=[...]), which numbers them."
-            )
-        present.add(domain)
-        if (wanted is not None and domain not in wanted) or not len(episode):
-            continue
-        labelled = labelled and "expert_action" in episode.infos
-        rows = slice(boundaries[-1], boundaries[-1] + len(episode))
-        try:
-            columns["observations"][rows] = episode.observations[:-1]
-            for name in ("actions", "rewards", "terminations", "truncations"):
-                columns[name][rows] = getattr(episode, name)
-            if labelled:
-                columns["expert_actions"][rows] = episode.infos["expert_action"][: len(episode)]
-        except ValueError:
-            raise damaged(id, f"the arrays of episode {episode.id} do not fit together") from None
-        columns["domains"][rows] = domain
-        boundaries.append(rows.stop)
-        finals.append(episode.observations[-1].astype(np.float32))
-    if not finals or not (wanted or set()) <= present:
-        asked = "" if wanted is None else f" for the domains {sorted(wanted - present, key=str)}"
-        raise InputError(f"{id} has no steps{asked}. Its domains are {sorted(present)}.")
-
-    if boundaries[-1] != dataset.total_steps and wanted is None:
-        raise damaged(id, "it has fewer steps than its metadata says")
-    kept = {name: column[: boundaries[-1]] for name, column in columns.items()}
-    expert_actions = kept.pop("expert_actions")
-    return FlatDataset(
+    if arrays is None:
+        arrays, present = read_columns(id, dataset, domain_key, wanted, progress)
+        if wanted is None:
+            cache.write(arrays)
+    else:
+        present = set(arrays["domains"][arrays["boundaries"][:-1]].tolist())
+    _check_labels(id, origin, present, wanted, len(arrays["actions"]))
+    expert_actions = arrays.pop("expert_actions", None)
+    data = FlatDataset(
         id=id,
-        boundaries=np.array(boundaries),
-        final_observations=np.stack(finals),
-        expert_actions=expert_actions if labelled else None,
-        domain_parameters=origin.bodies,
+        expert_actions=expert_actions,
+        domain_parameters=origin.bodies if domain_key == DOMAIN_KEY else None,
         action_space=dataset.action_space,
-        has_mistakes=origin.has_mistakes and labelled,
-        **kept,
+        has_mistakes=origin.has_mistakes and expert_actions is not None,
+        **arrays,
     )
+    if origin.table and origin.task in task_names():
+        _check_horizon(data, get_task(str(origin.task)).horizon)
+    kept = np.isin(data.domains[data.boundaries[:-1]], list(wanted or present))
+    return data if kept.all() else select_episodes(data, kept)
 
 
-def read_episodes(
-    name: str, dataset: minari.MinariDataset, progress: bool
-) -> Iterator[minari.EpisodeData]:
-    with progress_bar(dataset.total_episodes, "reading", "episode", show=progress) as bar:
-        try:
-            for episode in dataset.iterate_episodes():
-                yield episode
-                bar.update()
-        except (OSError, KeyError, RuntimeError) as error:  # h5py's ways to report a broken file.
-            raise damaged(name, f"its data file is cut or unreadable: {error}") from None
-
-
-def domain_of(name: str, episode: minari.EpisodeData) -> int:
-    labels = np.ravel((episode.infos or {}).get("domain", []))
-    if not len(labels):
+def _check_labels(
+    name: str, origin: Origin, present: set[int], wanted: set[int] | None, steps: int
+) -> None:
+    if origin.unlisted_bodies_differ and min(present, default=0) < 0:
         raise InputError(
-            f'Episode {episode.id} of {name} has no infos["domain"]. Record the index of the body '
-            "there at each step; with Minari's DataCollector, pass record_infos=True."
+            f"In {name}, different bodies share the label {min(present)}. Collect it again from "
+            "gym.make(id, domains=[...]), which numbers them."
         )
-    if labels.dtype.kind not in "iuf" or (labels != np.trunc(labels[0])).any():
-        raise InputError(
-            f'In episode {episode.id} of {name}, infos["domain"] must be one whole number.'
-        )
-    return int(labels[0])
+    if not steps or wanted == set() or not (wanted or set()) <= present:
+        asked = "" if wanted is None else f" for the domains {sorted(wanted - present, key=str)}"
+        raise InputError(f"{name} has no steps{asked}. Its domains are {sorted(present)}.")
 
 
-def flat_sizes(name: str, dataset: minari.MinariDataset) -> tuple[int, int]:
-    """Of an observation and of an action."""
-    spaces = dataset.observation_space, dataset.action_space
-    if not all(isinstance(space, Box) and len(space.shape) == 1 for space in spaces):
-        raise InputError(f"{name} must have flat Box spaces for observations and actions.")
-    return spaces[0].shape[0], spaces[1].shape[0]
+def _check_horizon(data: FlatDataset, horizon: int) -> None:
+    lengths = np.diff(data.boundaries)
+    if (data.truncations[data.boundaries[1:] - 1] != (lengths == horizon)).any():
+        raise damaged(data.id, f"its task's horizon is now {horizon} steps", "out of date")
 
 
-def _sizes(
-    name: str, dataset: minari.MinariDataset, origin: Origin, task: str | TaskInfo | None
-) -> tuple[int, int]:
+def _check_task(name: str, dataset: MinariStorage, origin: Origin, task: TaskInfo) -> None:
     sizes, actions = flat_sizes(name, dataset), dataset.action_space
-    if task is None:
-        return sizes
-    info, remedy = task_info(task), "Choose a dataset of this task, or leave the task out."
-    needed = info.observation_space.shape[0], info.action_space.shape[0]
-    if origin.task not in (None, info.name):
-        raise InputError(f"{name} was recorded on {origin.task}, not on {info.name}. {remedy}")
+    needed = task.observation_space.shape[0], task.action_space.shape[0]
+    remedy = "Choose a dataset of this task, or leave the task out."
+    if origin.task not in (None, task.name):
+        raise InputError(f"{name} was recorded on {origin.task}, not on {task.name}. {remedy}")
     if sizes != needed:
         raise InputError(
-            f"{name} has {sizes[0]} observations and {sizes[1]} actions, but {info.name} "
+            f"{name} has {sizes[0]} observations and {sizes[1]} actions, but {task.name} "
             f"has {needed[0]} and {needed[1]}. {remedy}"
         )
     if not ((actions.low == -1) & (actions.high == 1)).all():
-        raise InputError(f"{name}'s actions are not in {info.name}'s range of [-1, 1]. {remedy}")
-    return sizes
+        raise InputError(f"{name}'s actions are not in {task.name}'s range of [-1, 1]. {remedy}")
+    if METADATA_KEY in dataset.metadata and task.name in task_names():
+        _check_replay(name, dataset, task.name)
+
+
+def _check_replay(name: str, dataset: MinariStorage, task: str) -> None:
+    """A task's code, model and experts can all be edited with no change to its `task.yaml`."""
+    checker = EpisodeChecker(provenance_of(name, dataset.metadata), get_task(task))
+    episodes = islice(read_episodes(name, dataset, progress=False), REPLAYED_EPISODES)
+    faults = [checker.fault(episode, domain_of(name, episode), None) for episode in episodes]
+    if faults and all(faults):  # One episode may fail through rounding alone.
+        raise damaged(name, f"on {task} as it is now, {faults[0]}", "out of date")

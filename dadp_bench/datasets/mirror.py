@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from dadp_bench.datasets.catalog import NAMESPACE
+from dadp_bench.core.variant import NAMESPACE
 from dadp_bench.datasets.remote import index_files
 from dadp_bench.datasets.store import DATA_FILE, METADATA_FILE
 from dadp_bench.plumbing.errors import InputError

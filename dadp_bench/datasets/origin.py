@@ -28,10 +28,12 @@ class Origin(NamedTuple):
         return None if any(isinstance(value, list | dict) for value in values) else self.table
 
 
-def checked_origin(name: str, metadata: Mapping[str, Any], depth: int = 0) -> Origin:
+def checked_origin(
+    name: str, metadata: Mapping[str, Any], depth: int = 0, unaltered: bool = False
+) -> Origin:
     if METADATA_KEY in metadata:
         provenance = provenance_of(name, metadata)
-        if problem := next(record_problems(name, provenance), None):
+        if problem := next(record_problems(name, provenance, unaltered), None):
             raise damaged(name, problem[0].lower() + problem[1:-1])
         if metadata["total_episodes"] != provenance.episodes * len(provenance.domains):
             raise damaged(name, "its number of episodes is not the recorded one")
@@ -71,7 +73,7 @@ def _combined(name: str, sources: list[str], depth: int) -> Origin:
                 f"{name} combines {source}, which is not in the store to tell which bodies its "
                 f"labels mean. Restore it. Or: {remedy}"
             )
-        origins.append(checked_origin(source, open_dataset(source).storage.metadata, depth + 1))
+        origins.append(checked_origin(source, open_dataset(source).metadata, depth + 1))
     if any(origin[:3] != origins[0][:3] for origin in origins):
         raise InputError(
             f"{name} combines data on different bodies, which now share labels. {remedy}"

@@ -10,11 +10,9 @@ from dadp_bench.core.card import Mistakes
 from dadp_bench.core.domain import CUSTOM
 from dadp_bench.core.registry import get_task, task_names
 from dadp_bench.datasets.catalog import defined_plan
-from dadp_bench.datasets.store import DATA_FILE, damaged, dataset_folder, file_digest
+from dadp_bench.datasets.store import DATA_FILE, METADATA_KEY, damaged, dataset_folder, file_digest
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.user_files import first_problem
-
-METADATA_KEY = "dadp_bench"
 
 
 class Provenance(BaseModel):
@@ -57,8 +55,11 @@ def provenance_of(name: str, metadata: Mapping[str, object]) -> Provenance:
         raise damaged(name, f"its metadata's {first_problem(error)}") from None
 
 
-def record_problems(name: str, provenance: Provenance) -> Iterator[str]:
-    """What shows without reading an episode. Data of a task that is not installed has less."""
+def record_problems(name: str, provenance: Provenance, unaltered: bool = False) -> Iterator[str]:
+    """What shows without reading an episode. Data of a task that is not installed has less.
+
+    `unaltered` says that the data file has had its checksum tested, and was not written since.
+    """
     if provenance.mujoco != mujoco.__version__:
         yield f"It was built with MuJoCo {provenance.mujoco}, not {mujoco.__version__}."
     if provenance.task in task_names():
@@ -73,5 +74,5 @@ def record_problems(name: str, provenance: Provenance) -> Iterator[str]:
         differs = any(getattr(provenance, field) != getattr(plan, field) for field in fields)
         if differs or provenance.task != plan.task.name:
             yield f"It was not collected as {name} is defined."
-    if file_digest(dataset_folder(name) / DATA_FILE) != provenance.sha256:
+    if not unaltered and file_digest(dataset_folder(name) / DATA_FILE) != provenance.sha256:
         yield "The data file is cut or altered: its checksum is not the recorded one."

@@ -142,9 +142,7 @@ def publish(names: list[str], organisation: str, *, dry_run: bool) -> None:
             raise VerificationError(
                 f"{name} failed verification, so nothing was sent: {problems[0]}"
             )
-        repositories.setdefault(name.partition("/")[0], {})[name] = open_dataset(
-            name
-        ).storage.metadata
+        repositories.setdefault(name.partition("/")[0], {})[name] = open_dataset(name).metadata
 
     for repository, datasets in repositories.items():
         target = f"{organisation}/{repository}"

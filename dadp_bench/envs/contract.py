@@ -24,7 +24,7 @@ def _tried(task: Task) -> Task:
         single, batch = _two_episodes(task, None), _two_episodes(task, SLOTS)
         if not np.allclose(single[0], batch[0]):
             raise InputError("A slot depends on the others. Index from the right: x[..., 0].")
-        if not (np.allclose(*single) and np.allclose(*batch)):
+        if not all(np.allclose(first, second) for first, second in (single, batch)):
             raise InputError(
                 "Its second episode differs from its first, from the same seed. Keep all that "
                 "changes in the state, and draw only from the `rng` that start() is given."

@@ -14,7 +14,7 @@ from dadp_bench.experts.medium import KEPT_AT, early_path
 from dadp_bench.experts.policy import ExpertAgent, Weights, stack, write_stack
 from dadp_bench.experts.recipe import Recipe, Stage
 from dadp_bench.experts.sac_training import SacTraining, make_sac, saved_arrays
-from dadp_bench.plumbing.files import write_arrays, write_text
+from dadp_bench.plumbing.files import read_arrays, write_arrays, write_text
 
 if TYPE_CHECKING:
     from dadp_bench.experts.trainer import ExpertTrainer
@@ -68,20 +68,39 @@ class SacPipeline:
 
     def train_specialist(self, body: int) -> None:
         recipe, name = self.recipe, self.trainer.task.scored[body].name
-        record = self.folder / f"{name}.json"
-        try:
-            rounds = json.loads(record.read_bytes())
-        except (FileNotFoundError, ValueError):
-            rounds = []
+        rounds = self._rounds(body)
         inherited = [] if recipe.always_specialise else [self._try(self._ancestor(body), body)]
-        while len(rounds) < recipe.max_rounds and not any(map(self._passes, inherited + rounds)):
+        # A body that is still below the floor gets as many rounds again each time.
+        attempts = len(rounds) // recipe.max_rounds + 1 if self._misses(inherited + rounds) else 1
+        limit = attempts * recipe.max_rounds
+        while len(rounds) < limit and not any(map(self._passes, inherited + rounds)):
             run = f"{name}-round-{len(rounds)}"
             parent = rounds[-1]["run"] if rounds else self._ancestor(body)
             self._train(run, [body], recipe.specialist, parent)
             rounds.append(self._try(run, body))
-            write_text(record, json.dumps(rounds, indent=1))
-        best = max(inherited + rounds, key=lambda one: (self._passes(one), one["return"]))
-        write_arrays(self._path(name), self._specialist(best["run"], body))
+            write_text(self.folder / f"{name}.json", json.dumps(rounds, indent=1))
+        best = max(inherited + rounds, key=lambda tried: (self._passes(tried), tried["return"]))
+        facts = {"return": str(best["return"])}
+        write_arrays(self._path(name), self._specialist(best["run"], body), facts)
+
+    def below_floor(self) -> list[str]:
+        """The bodies whose best specialist misses the recipe's floor, each with its return."""
+        missed = []
+        for domain in self.trainer.task.scored:
+            saved = read_arrays(self._path(domain.name))
+            if saved and (best := float(saved[1]["return"])) < self.recipe.floor:
+                missed.append(f"{domain.name} ({best:.4g})")
+        return missed
+
+    def _rounds(self, body: int) -> list[dict[str, Any]]:
+        record = self.folder / f"{self.trainer.task.scored[body].name}.json"
+        try:
+            return json.loads(record.read_bytes())
+        except (FileNotFoundError, ValueError):
+            return []
+
+    def _misses(self, tried: list[dict[str, Any]]) -> bool:
+        return all(attempt["return"] < self.recipe.floor for attempt in tried)
 
     def specialists(self) -> dict[str, np.ndarray]:
         return stack([saved_arrays(self._path(one.name)) for one in self.trainer.task.scored])

@@ -10,6 +10,7 @@ from dadp_bench.core.folders import REFERENCES
 from dadp_bench.core.parameter import features
 from dadp_bench.core.references import read_references, references_yaml, weak_experts
 from dadp_bench.core.task import Task
+from dadp_bench.experts.freshness import stamp_of
 from dadp_bench.experts.measure import outcomes, switch_references
 from dadp_bench.experts.policy import expert_of
 from dadp_bench.plumbing.errors import InputError
@@ -88,9 +89,13 @@ def install_switch_references(task: Task, threads: int | None = None) -> list[st
     stored = read_references(path)
     if all(one.split in stored.splits for one in task.switching):
         return []
+    if stored.measured_on and stored.measured_on.definition != task.definition(stored.splits):
+        raise task.outdated_references("more than a new split")
     found = switch_references(task, None, stored.episodes, threads)
     added = {key: rows for key, rows in found.items() if key not in stored.splits}
     if weak := weak_experts(added):
         raise InputError(f"The expert of {weak[0]} does not beat random actions. Leave it out.")
-    write_text(path, references_yaml(stored.splits | added, stored.episodes, stored.fixed))
+    write_text(
+        path, references_yaml(stored.splits | added, stored.episodes, stored.fixed, stamp_of(task))
+    )
     return list(added)

@@ -3,17 +3,20 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
 from dadp_bench.core.folders import EXPERTS, MEDIUM, REFERENCES
-from dadp_bench.core.references import Reference, references_yaml, weak_experts
+from dadp_bench.core.references import Reference, Stamp, references_yaml, weak_experts
 from dadp_bench.core.task import Task
 from dadp_bench.envs.contract import working_task
+from dadp_bench.experts.freshness import same_trial, stamp_of
 from dadp_bench.experts.measure import best_single_experts, measure_references
 from dadp_bench.experts.medium import choose_medium
 from dadp_bench.experts.pipeline import Pipeline
@@ -52,13 +55,15 @@ def train_experts(
     elif recipe_path:
         raise InputError(f"{task.name} borrows its expert, so it has no recipe. Drop --recipe.")
     with exclusive(out / stem):
+        _claim(out / stem, task)
         if not task.lender():
             weights = _specialists(pipeline, workers)
             write_stack(out / f"{stem}.safetensors", weights)
+            _check_floor(pipeline, install)
         references = measure_references(task, weights, episodes, workers)
         weak = weak_experts(references)
         fixed = 0 if weak else next(iter(best_single_experts(task, workers, weights, references)))
-        text = references_yaml(references, episodes, fixed)
+        text = references_yaml(references, episodes, fixed, stamp_of(task))
         write_text(out / f"{stem}.references.yaml", text)
         if task.card.datasets.medium and not weak:
             medium, score = choose_medium(task, out / stem, references, workers)
@@ -76,6 +81,30 @@ def train_experts(
             write_stack(task.folder / MEDIUM, medium)
         write_text(task.folder / REFERENCES, text)
     return references
+
+
+def _check_floor(pipeline: Pipeline, install: bool) -> None:
+    """A pipeline whose recipe has a floor says who misses it, with `below_floor`."""
+    if hasattr(pipeline, "below_floor") and (missed := pipeline.below_floor()):
+        cause = f"The experts of {', '.join(missed)} stay below the recipe's `floor`"
+        remedy = "Run the same command again to train them further, or change the recipe."
+        if install:
+            raise BenchError(f"{cause}, so nothing was installed. {remedy}")
+        print(f"{cause}. {remedy}", file=sys.stderr)
+
+
+def _claim(folder: Path, task: Task) -> None:
+    """Runs are resumed by their bodies' names, which an edit to the task gives to other bodies."""
+    path, steady = folder / "task.json", {domain.split for domain in task.scored}
+    stamp = stamp_of(task).model_copy(update={"definition": task.definition(steady)})
+    if not path.exists():
+        write_text(path, stamp.model_dump_json())
+        return
+    with suppress(ValueError):
+        earlier = Stamp.model_validate_json(path.read_bytes())
+        if earlier.definition == stamp.definition and same_trial(earlier, stamp):
+            return
+    raise InputError(f"{folder} holds experts of {task.name} before an edit. Choose another --out.")
 
 
 def _specialists(pipeline: Pipeline, workers: int | None) -> Weights:

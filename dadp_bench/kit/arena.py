@@ -7,7 +7,7 @@ from gymnasium.vector import AutoresetMode
 
 from dadp_bench.core.registry import get_task
 from dadp_bench.envs.vector import DomainVectorEnv
-from dadp_bench.protocol.agent import TaskInfo
+from dadp_bench.protocol.agent import TaskInfo, task_info
 
 
 class Outcome(NamedTuple):
@@ -33,13 +33,21 @@ class Arena:
     bodies: list[dict[str, float]]
 
     def __init__(
-        self, task: TaskInfo, slots: int, seed: int, drawn: float = 0, longest: int | None = None
+        self,
+        task: str | TaskInfo,
+        slots: int,
+        seed: int,
+        drawn: float = 0,
+        longest: int | None = None,
     ) -> None:
-        own = get_task(task.name)
-        open_splits = [s for s in own.splits.values() if s.role == "train" and not s.domains]
+        own = get_task(task_info(task).name)
+        training = (split for split in own.splits.values() if split.role == "train")
+        open_splits = [split.name for split in training if not split.domains]
         self._drawn, self._listed = round(drawn * slots) if open_splits else 0, own.training.domains
-        split = open_splits[0].name if self._drawn else own.training.name
-        self.splits = {split, *[own.training.name] * (self._drawn < slots)}
+        split = open_splits[0] if self._drawn else own.training.name
+        self.splits = {split}
+        if self._drawn < slots:
+            self.splits.add(own.training.name)
         self.steps, self._rng = 0, np.random.default_rng(seed)
         self._envs = DomainVectorEnv(slots, own, split, autoreset_mode=AutoresetMode.DISABLED)
         self._longest = min(longest or own.horizon, own.horizon)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.extras import require
 from dadp_bench.plumbing.files import atomic_path
 
 Line = dict[str, float]
@@ -23,12 +23,9 @@ class Board:
     """Writes events under `folder`/tensorboard. Those of updates that were lost are replaced."""
 
     def __init__(self, folder: Path, name: str, done: int) -> None:
-        try:
-            from torch.utils.tensorboard import SummaryWriter
-        except ImportError:
-            raise InputError(
-                "TensorBoard is missing. Install it: pip install tensorboard"
-            ) from None
+        require("tensorboard")
+        from torch.utils.tensorboard import SummaryWriter
+
         self._writer: Any = SummaryWriter(folder / "tensorboard" / name, purge_step=done + 1)
 
     def add(self, line: Line) -> None:

@@ -1,25 +1,25 @@
 """The folder of one training run."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.files import atomic_path
-from dadp_bench.plumbing.settings import Settings
 
 RUN_FILE = "run.json"
 RESULT_FILES = ("checkpoint.json", "weights.safetensors")
 
 
-def claim_folder(folder: Path, identity: dict[str, Any], config: Settings | None = None) -> None:
+def claim_folder(
+    folder: Path, facts: dict[str, Any], config: BaseModel, checksums: Mapping[str, str]
+) -> None:
     """Mark `folder` as this run's, or refuse if it holds another, which would be lost."""
-    path, identity = (
-        folder / RUN_FILE,
-        identity | ({"config": config.model_dump()} if config else {}),
-    )
+    path = folder / RUN_FILE
+    identity = {**facts, **checksums, "config": config.model_dump(mode="json")}
     if not path.exists():
         if any((folder / name).exists() for name in RESULT_FILES):
             raise InputError(f"{folder} already holds a checkpoint. Choose another --out.")
@@ -28,8 +28,12 @@ def claim_folder(folder: Path, identity: dict[str, Any], config: Settings | None
         return
     try:
         earlier = dict(json.loads(path.read_bytes()))
-        if config:  # Settings that are newer than the run have their defaults.
-            earlier["config"] = type(config).model_validate(earlier.get("config")).model_dump()
+        # Settings that are newer than the run have their defaults.
+        earlier["config"] = (
+            type(config).model_validate(earlier.get("config")).model_dump(mode="json")
+        )
+        if earlier.pop("data", None):  # 0.2.0 had a checksum of rounded data, and not all of these.
+            earlier = {**checksums, "shifts": facts.get("shifts")} | earlier
     except (ValidationError, ValueError, TypeError):
         earlier = {}
     if differences := [key for key in identity | earlier if earlier.get(key) != identity.get(key)]:

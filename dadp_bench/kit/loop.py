@@ -1,5 +1,6 @@
 """The frame of a training loop: progress, curves, validation, and exact resumption."""
 
+import inspect
 import json
 import math
 import sys
@@ -15,6 +16,8 @@ import torch
 from torch import Tensor, nn
 
 from dadp_bench.kit.curve import Board, Line, write_curve
+from dadp_bench.kit.schedules import Schedule
+from dadp_bench.kit.stopping import left_on_purpose
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.files import read_arrays, write_arrays
 from dadp_bench.plumbing.progress import progress_bar
@@ -24,11 +27,17 @@ BLOCK = 100
 SAVE_SECONDS = 30
 
 
+def as_array(value: Any) -> np.ndarray:
+    """NumPy has no bfloat16, and float32 holds it exactly."""
+    tensor = torch.as_tensor(value)
+    return (tensor.float() if tensor.dtype == torch.bfloat16 else tensor).numpy(force=True)
+
+
 class Loop:
     """`for update in Loop(...)` counts the updates that are still to do. The body is yours.
 
-    Draw batches with `rng` or torch's generator, set any learning rate from `update`, and give
-    losses to `log`. When the loop ends, the module holds the weights to keep.
+    Draw batches with `rng` or torch's generator, and give losses to `log`. When the loop ends,
+    by `break` too, the module holds the weights to keep. A torch scheduler resumes with it.
 
     Args:
         module: Its weights and buffers are saved, with the optimiser's state.
@@ -80,6 +89,8 @@ class Loop:
         self.curve: list[Line] = []
         self.totals: Line = {}
         """Running figures of your own, which each line of the curve repeats."""
+        self.has_ended = False
+        self._saved_schedule: str | None = None
         if self._path.exists():
             self._restore()
 
@@ -101,6 +112,29 @@ class Loop:
 
     def __iter__(self) -> Iterator[int]:
         self._module.train()
+        self._schedule, self.has_ended, update = Schedule(self._optimiser), False, -1
+        if self.curve and self._saved_schedule != "":
+            self._schedule.restore(self._saved_schedule, self._path)
+        self._saved_schedule = ""  # From here on, the live one is current.
+        try:
+            for update in self._updates():
+                yield update
+        except GeneratorExit:
+            if update == self.updates - 1 or left_on_purpose(inspect.currentframe()):
+                self.stop()
+            raise
+        self.stop()
+
+    def stop(self) -> None:
+        """End here, with the weights to keep in the module."""
+        if not self.has_ended:
+            self._swap_averages()
+            if self._best:
+                self._module.load_state_dict(self._best)
+            self._module.eval()
+            self.has_ended = True
+
+    def _updates(self) -> Iterator[int]:
         with ExitStack() as stack:
             board = None
             if self._tensorboard:
@@ -124,10 +158,6 @@ class Loop:
                 if block.stop == self.updates or time.monotonic() - saved_at > SAVE_SECONDS:
                     self._save()
                     saved_at = time.monotonic()
-        self._swap_averages()
-        if self._best:
-            self._module.load_state_dict(self._best)
-        self._module.eval()
 
     def _block(self, updates: range) -> Iterator[int]:
         self.rng = np.random.default_rng([self._seed, updates.start, *self._name.encode()])
@@ -161,9 +191,9 @@ class Loop:
 
     @torch.no_grad()
     def _swap_averages(self) -> None:
-        for weight, average in (
-            zip(self._weights, self._averages, strict=True) if self._average else ()
-        ):
+        if not self._average:
+            return
+        for weight, average in zip(self._weights, self._averages, strict=True):
             last = weight.clone()
             weight.copy_(average)
             average.copy_(last)
@@ -177,12 +207,16 @@ class Loop:
         }
         groups |= {"buffers": dict(self._module.named_buffers()), "best": self._best}
         arrays = {
-            f"{group}/{name}": torch.as_tensor(part).numpy(force=True)
+            f"{group}/{name}": as_array(part)
             for group, parts in groups.items()
             for name, part in parts.items()
             if part is not None
         }
-        write_arrays(self._path, arrays, {"curve": json.dumps(self.curve)})
+        write_arrays(
+            self._path,
+            arrays,
+            {"curve": json.dumps(self.curve), "schedule": self._schedule.to_json()},
+        )
         write_curve(self._folder / f"{self._name}.csv", self.curve)
 
     @torch.no_grad()
@@ -201,6 +235,7 @@ class Loop:
                 f"{self._path} is the state of another network. Choose another folder."
             )
         self.curve, moments = json.loads(saved[1]["curve"]), {}
+        self._saved_schedule = saved[1].get("schedule")
         for name, buffer in self._module.named_buffers():
             buffer.copy_(buffers.get(name, buffer))
         for index, weight in enumerate(self._weights):

@@ -1,5 +1,6 @@
 """A network that carries its data's scaling, and the agent that it makes."""
 
+import importlib
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -8,7 +9,7 @@ from torch import Tensor, nn
 
 from dadp_bench.kit.sampler import Batch
 from dadp_bench.kit.windows import Scaling
-from dadp_bench.protocol.policy import Policy, PolicyAgent
+from dadp_bench.protocol.policy import ContextPolicyAgent, Policy, PolicyAgent
 
 
 class Model(nn.Module):
@@ -17,9 +18,11 @@ class Model(nn.Module):
     mean: Tensor
     scale: Tensor
     change_scale: Tensor
-    state_size = noise_size = 0
+    state_size = noise_size = context_size = 0
+    few_shot = False
+    """These four are as in `dadp_bench.Policy`."""
     reads_rewards = False
-    """Whether each observation ends with the last reward, as the setting of this name makes it."""
+    """Whether each observation ends with the last reward. `scaling` then covers that too."""
 
     def __init__(self, action_size: int, scaling: Scaling) -> None:
         super().__init__()
@@ -42,6 +45,15 @@ class Model(nn.Module):
             action, memory = self.step(states, reward, memory, noise)
             actions.append(action)
         return torch.stack(actions, dim=1)
+
+    def loss(self, batch: Batch) -> Tensor:
+        """What `train` minimises if it is given this class. By default, the error of `unroll`."""
+        return (self.unroll(batch) - batch.actions).square().mean()
+
+    @classmethod
+    def as_method(cls, name: str = "") -> Any:
+        """The `kit.Method` that `train`, `sweep` and `eval` use for `module:Class`."""
+        return importlib.import_module("dadp_bench.kit.own_model").method_of(cls)
 
     def standardised(self, observations: Tensor) -> Tensor:
         return (observations - self.mean) / self.scale
@@ -70,11 +82,17 @@ class Step(nn.Module):
 
 
 class ModelAgent(PolicyAgent, Generic[ModelT]):
-    """Acts with the weights that the model has at the time."""
+    """Acts with the weights that the model has at the time. A `context_size` is honoured."""
+
+    def __new__(cls, model: Any = None, *arguments: Any, **keywords: Any) -> Any:
+        if not getattr(model, "context_size", 0) or issubclass(cls, ContextPolicyAgent):
+            return super().__new__(cls)
+        return super().__new__(type(cls.__name__, (cls, ContextPolicyAgent), {}))
 
     def __init__(self, model: ModelT, settings: dict[str, Any] | None = None) -> None:
         self.model, settings = model, settings or {}
-        policy = Policy(Step(model), model.state_size, model.noise_size, settings)
+        sizes = model.state_size, model.noise_size
+        policy = Policy(Step(model), *sizes, settings, model.context_size, model.few_shot)
         super().__init__(policy, settings.get("agent"))
 
     def _rows(self, observations: np.ndarray, actions: np.ndarray, rewards: np.ndarray) -> Tensor:

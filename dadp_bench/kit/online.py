@@ -9,16 +9,13 @@ import torch
 from torch import nn
 
 from dadp_bench.core.registry import get_task
+from dadp_bench.core.variant import SIMULATOR
 from dadp_bench.kit.arena import Arena
-from dadp_bench.kit.device import checked_device
-from dadp_bench.kit.folder import claim_folder
+from dadp_bench.kit.lifecycle import Begun, ConfigT, ModelT, Trainable
 from dadp_bench.kit.loop import Loop
 from dadp_bench.kit.model import Model, ModelAgent
-from dadp_bench.kit.stored import ConfigT, ModelT, Stored
 from dadp_bench.kit.validation import tuning_split
-from dadp_bench.leaderboard.rules import SIMULATOR
 from dadp_bench.plumbing.errors import InputError
-from dadp_bench.plumbing.files import exclusive
 from dadp_bench.protocol.starts import derive_seed
 from dadp_bench.runs.evaluate import evaluate
 from dadp_bench.runs.request import TrainRequest
@@ -35,6 +32,8 @@ class OnlineRun:
     steps: int = 0
     seconds: float = 0
     splits: set[str] = field(default_factory=set)
+    model: Any = field(default=None, init=False)
+    loops: list[Loop] = field(default_factory=list, init=False)
 
     def arena(self, label: str, slots: int, **options: Any) -> Arena:
         """Outside `rounds`, add its `steps` to the run's yourself."""
@@ -54,16 +53,19 @@ class OnlineRun:
         """A `Loop` whose every update is a round of steps, and of learning from them."""
         request = self.request
         options |= {"name": name, "block": 1, "tensorboard": request.tensorboard}
-        return Loop(module, optimiser, rounds, request.out, request.seed, **options)
+        self.loops.append(Loop(module, optimiser, rounds, request.out, request.seed, **options))
+        return self.loops[-1]
 
     def rounds(self, loop: Loop, arena: Arena) -> Iterator[int]:
         """Those still to do. A resumed run goes on from its weights, with new episodes."""
         earlier = int(loop.curve[-1]["steps"]) if loop.curve else 0
-        for number in loop:
-            yield number
-            loop.totals["steps"] = earlier + arena.steps
-        self.steps += earlier + arena.steps
-        self.seconds += loop.seconds
+        try:
+            for number in loop:
+                yield number
+                loop.totals["steps"] = earlier + arena.steps
+        finally:  # After `break` too.
+            self.steps += earlier + arena.steps
+            self.seconds += loop.seconds
 
     def score(self, model: Model) -> float:
         """The mean of its normalised scores on `IID` and `Val`, to select weights by."""
@@ -74,30 +76,25 @@ class OnlineRun:
 
 
 @dataclass(frozen=True)
-class OnlineMethod(Stored[ConfigT, ModelT]):
+class OnlineMethod(Trainable[ConfigT, ModelT]):
     """A trainer for the entry-point group `dadp_bench.trainers` that needs no dataset."""
 
     fit: Callable[[ConfigT, OnlineRun], ModelT]
     online = True
 
-    def __call__(self, request: TrainRequest) -> None:
-        """Train, or resume training. A finished run is left as it is."""
+    def _begin(self, request: TrainRequest, config: ConfigT) -> Begun:
         if request.domains is not None or request.validate_every:
             raise InputError(
                 f"{self.name} trains on all training bodies, and validates as its preset says. "
                 "Drop --domains and --validate-every."
             )
-        task, out = request.task, request.out
-        config = self.preset(request.preset, task.name, request.overrides)
-        checked_device(request.device)
-        tuning_split(task)
-        identity = {"agent": self.name, "preset": request.preset.strip().lower(), "task": task.name}
-        record = identity | {"train_seed": request.seed, "dataset": SIMULATOR}
-        with exclusive(out):
-            claim_folder(out, record, config)
-            if self._is_finished(out, task):
-                return
-            torch.manual_seed(request.seed)
-            model = self.fit(config, run := OnlineRun(request))
-            used = {"simulator_steps": run.steps, "simulator_splits": sorted(run.splits)}
-            self._save(out, model, config, run.seconds, **record, **used)
+        tuning_split(request.task)
+        facts = {"task": request.task.name, "train_seed": request.seed, "dataset": SIMULATOR}
+        return Begun(OnlineRun(request), config, facts)
+
+    def _train(self, begun: Begun, request: TrainRequest) -> None:
+        begun.run.model = self.fit(begun.config, begun.run)
+
+    def _outcome(self, begun: Begun) -> dict[str, Any]:
+        used = {"simulator_steps": begun.run.steps, "simulator_splits": sorted(begun.run.splits)}
+        return super()._outcome(begun) | used

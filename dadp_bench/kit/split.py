@@ -1,21 +1,9 @@
 """Holding out whole episodes, since neighbouring steps are all but copies of each other."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from dadp_bench.datasets.load import FlatDataset
+from dadp_bench.datasets.flat import FlatDataset, select_episodes
 from dadp_bench.plumbing.errors import InputError
-
-PER_STEP = (
-    "observations",
-    "actions",
-    "rewards",
-    "terminations",
-    "truncations",
-    "domains",
-    "expert_actions",
-)
 
 
 def split_episodes(
@@ -31,16 +19,4 @@ def split_episodes(
         held[own[: min(max(round(held_out * len(own)), 1), len(own) - 1)]] = True
     if not held.any():
         raise InputError(f"No body of {data.id} has a second episode to hold out. Use more data.")
-    return _episodes(data, ~held), _episodes(data, held)
-
-
-def _episodes(data: FlatDataset, kept: np.ndarray) -> FlatDataset:
-    lengths = np.diff(data.boundaries)
-    steps = kept.repeat(lengths)
-    columns = {name: getattr(data, name) for name in PER_STEP}
-    return replace(
-        data,
-        boundaries=np.append(0, lengths[kept].cumsum()),
-        final_observations=data.final_observations[kept],
-        **{name: column[steps] for name, column in columns.items() if column is not None},
-    )
+    return select_episodes(data, ~held), select_episodes(data, held)

@@ -9,18 +9,16 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from dadp_bench.datasets.load import FlatDataset
+from dadp_bench.datasets.flat import ARRAYS, FlatDataset
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.protocol.agent import TaskInfo
 
 STATISTICS_ROWS = 500_000
+FLOAT32_STEP = float(np.finfo(np.float32).eps)
 
 
 class Scaling(NamedTuple):
-    """The statistics that standardise observations.
-
-    They are rounded to float16 from the start, so that training sees what a checkpoint will hold.
-    """
+    """The statistics that standardise observations, whatever their units."""
 
     mean: np.ndarray  # (S,) of observations
     scale: np.ndarray  # (S,) of observations
@@ -37,9 +35,13 @@ class Scaling(NamedTuple):
     @classmethod
     def of_steps(cls, observations: np.ndarray, changes: np.ndarray) -> "Scaling":
         """From observations (N, S), and what some of them changed by in one step (M, S)."""
-        scale = np.maximum(observations.std(axis=0), 1e-3)
-        values = observations.mean(axis=0), scale, np.maximum((changes / scale).std(axis=0), 1e-2)
-        return cls(*(value.astype(np.float16).astype(np.float32) for value in values))
+        observations = np.asarray(observations, np.float64)
+        mean, spread = observations.mean(axis=0), observations.std(axis=0)
+        # A column that only rounding moves is constant. Its own size then keeps it near 0.
+        is_constant = spread <= FLOAT32_STEP * abs(mean) + np.finfo(np.float32).tiny
+        scale = np.where(is_constant, np.maximum(abs(mean), 1), spread)
+        values = mean, scale, np.maximum((changes / scale).std(axis=0), 1e-2)
+        return cls(*(value.astype(np.float32) for value in values))
 
 
 def with_last_rewards(data: FlatDataset) -> FlatDataset:
@@ -52,6 +54,14 @@ def with_last_rewards(data: FlatDataset) -> FlatDataset:
         observations=np.column_stack((data.observations, last)),
         final_observations=np.column_stack((data.final_observations, final)),
     )
+
+
+def _checksum(data: FlatDataset) -> str:
+    digest = hashlib.sha256()
+    for name in ARRAYS:
+        if (column := getattr(data, name)) is not None:
+            digest.update(np.ascontiguousarray(column).data)
+    return digest.hexdigest()
 
 
 class Windows:
@@ -78,12 +88,14 @@ class Windows:
         self.lengths = np.diff(data.boundaries)
         if self.lengths.max() < 2:
             raise InputError(f"{data.id} has no episode of two steps or more.")
-        if not all(np.isfinite(column.sum()) for column in (data.observations, data.actions)):
-            raise InputError(f"{data.id} has NaN or infinite observations or actions.")
+        for name in ("observations", "final_observations", "actions", "rewards"):
+            if not np.isfinite(getattr(data, name)).all():
+                raise InputError(f"{data.id} has NaN or infinite {name}. Leave those episodes out.")
         self.scaling = scaling or Scaling.of(data)
         self.domains = data.domains[data.boundaries[:-1]]  # (E,)
         self.fell = data.terminations[data.boundaries[1:] - 1]  # (E,)
-        self.domain_parameters = data.domain_parameters
+        self._domain_parameters, self.gave_parameters = data.domain_parameters, False
+        self._checksum = _checksum(data)
         self.firsts = data.boundaries[:-1] + (history + 1) * np.arange(len(self.lengths)) + history
         size = data.observations.shape[1]
         self.row_size = size + data.actions.shape[1]
@@ -100,6 +112,12 @@ class Windows:
         self.rows[:, :size] /= self.scaling.scale
         self._device_rows = torch.from_numpy(self.rows).to(device).view(-1)
         self._clean_actions = self._expert_actions(data) if clean_actions else None
+
+    @property
+    def domain_parameters(self) -> list[dict[str, float]] | None:
+        """As in the data. A study that reads them is recorded as having done so."""
+        self.gave_parameters = True
+        return self._domain_parameters
 
     def _expert_actions(self, data: FlatDataset) -> np.ndarray:
         if data.expert_actions is None or not np.isfinite(data.expert_actions.sum()):
@@ -122,8 +140,7 @@ class Windows:
 
     def digest(self) -> str:
         """Tells apart two datasets that were built under one id."""
-        sample = self.rows[:: max(1, len(self.rows) // 1000)]
-        return hashlib.sha256(self.lengths.tobytes() + sample.tobytes()).hexdigest()
+        return self._checksum
 
     def anchors(self, steps_needed: int, episodes: np.ndarray | None = None) -> np.ndarray:
         """The anchors from which the episode lasts at least `steps_needed` steps."""

@@ -1,48 +1,31 @@
-"""What the tables need of an entry or a result, without its bulk."""
+"""An entry's scores, with its track and its standing."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from dadp_bench.core.domain import CUSTOM
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.suite import Suite
-from dadp_bench.leaderboard.folder import entry_paths, entry_stem, read_verified, shipped_folder
+from dadp_bench.core.variant import SIMULATOR
+from dadp_bench.leaderboard.folder import (
+    entries_by_suite,
+    entry_paths,
+    entry_stem,
+    read_verified,
+    shipped_folder,
+)
 from dadp_bench.leaderboard.rerun_record import Rerun, read_rerun
 from dadp_bench.leaderboard.rules import (
-    CHAINED,
     CONTROLS,
     EVALUATION_SEED,
-    NO_DATA,
-    SIMULATOR,
     Copies,
     is_control,
 )
-from dadp_bench.leaderboard.submit import NOT_STATED, declared
 from dadp_bench.plumbing.progress import progress_bar
 from dadp_bench.protocol.records import Submission
 from dadp_bench.protocol.result import Result
-from dadp_bench.protocol.scoring import (
-    MASTERY_THRESHOLD,
-    by_seed,
-    by_split,
-    normalized_array,
-    tally,
-)
-from dadp_bench.protocol.verify import is_checkable
-from dadp_bench.scores.statistics import Summary
-
-MIN_SEEDS = 3
-MEASURES = "return", "normalized", "mastery"
-
-
-def mastered(scores: np.ndarray) -> np.ndarray:
-    """100 or 0 for each body, from its episodes on the last axis."""
-    return 100.0 * (scores.mean(axis=-1, keepdims=True) >= MASTERY_THRESHOLD)
+from dadp_bench.scores.scored import MIN_SEEDS, Scored
 
 
 class Track(NamedTuple):
@@ -61,62 +44,21 @@ class Track(NamedTuple):
         return f"{self.information}, {data}, suite {self.suite_name} {self.suite}"
 
 
-@dataclass(frozen=True, eq=False)
-class Entry:
-    path: Path
-    agent: str
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Entry(Scored):
     details: Submission
-    track: Track
-    suite: Suite
-    protocol: str
-    seeds: int
-    """The fewest training seeds of any task."""
-    samples: dict[tuple[str, str, str], np.ndarray]
-    """By task, split and measure: a value for each training seed."""
-    scores: dict[tuple[str, str], np.ndarray]
-    """By task and split: normalised (training seeds, bodies, episodes)."""
-    installed: bool
-    """Whether its suite and simulator are. If not, `scores` holds only the stored means."""
     evaluation_seed: int
-    control: bool
     rerun: Rerun | None
 
     @classmethod
-    def of(cls, result: Result, path: Path, rerun: Rerun | None = None) -> "Entry":
-        suite, installed = result.installed_suite(), is_checkable(result)
-        samples: dict[tuple[str, str, str], np.ndarray] = {}
-        scores = {}
-        if suite and installed:
-            for key, rows in by_split(
-                row for row in result.episodes if row.split != CUSTOM
-            ).items():
-                tallies = np.array([tally(own) for own in by_seed(rows).values()]).T
-                samples |= {(*key, name): one for name, one in zip(MEASURES, tallies, strict=True)}
-                scores[key] = normalized_array(rows)
-        else:
-            tasks = dict.fromkeys(one.task for one in result.scores)
-            splits = dict.fromkeys(one.split for one in result.scores)
-            suite = Suite(result.suite, result.versions.suite, (*tasks,), (*splits,))
-            for one in result.scores:
-                stored = zip(MEASURES, (one.mean_return, one.normalized, one.mastery), strict=True)
-                samples |= {(one.task, one.split, name): np.array([v or 0]) for name, v in stored}
-                scores[one.task, one.split] = np.full((1, 1, 1), one.normalized or 0)
-        details = result.submission or declared(result)
-        data = SIMULATOR if details.simulator_steps else details.dataset
-        return cls(
-            path,
-            result.agent,
-            details,
-            Track(result.information, data, suite.name, suite.version),
-            suite,
-            result.protocol,
-            min(Counter(run.task for run in result.runs).values()),
-            samples,
-            scores,
-            installed,
-            result.seed,
-            is_control(result),
-            rerun,
+    def submitted(cls, result: Result, path: Path, rerun: Rerun | None = None) -> "Entry":
+        own = {"details": result.submission, "evaluation_seed": result.seed, "rerun": rerun}
+        return cls.of(result, path, control=is_control(result), **own)
+
+    @property
+    def track(self) -> Track:
+        return Track(
+            self.variant.information, self.learned_from, self.suite.name, self.suite.version
         )
 
     @property
@@ -131,31 +73,6 @@ class Entry:
             return list(self.suite.ranked_splits)
         splits = (one for task in self.suite.tasks for one in get_task(task).scored_splits.values())
         return [split.name for split in splits if split.role == "test"]
-
-    def tasks_with(self, split: str) -> list[str]:
-        """Not every task of a suite has every split."""
-        tasks = self.suite.tasks
-        return [one for one in tasks if not self.installed or split in get_task(one).splits]
-
-    def with_every_body(self, split: str, tasks: Iterable[str]) -> list[str]:
-        """The tasks whose intervals resample start states, since no other bodies exist."""
-        separate = self.track.information not in CHAINED
-        return [one for one in tasks if separate and get_task(one).lists_every_body(split)]
-
-    def summary(
-        self, split: str, measure: str = "normalized", tasks: Sequence[str] | None = None
-    ) -> Summary | None:
-        """None if a task is missing, or its episodes cannot be normalised here."""
-        tasks = tasks or self.tasks_with(split)
-        if not (self.installed and tasks) or any(
-            (task, split) not in self.scores for task in tasks
-        ):
-            return None
-        scores = {task: self.scores[task, split] for task in tasks}
-        complete = self.with_every_body(split, tasks)
-        if measure == "mastery":
-            return Summary.of(scores, complete, mastered)
-        return Summary.of(scores, complete)
 
     def unranked_because(self, *splits: str) -> str:
         if not self.installed:
@@ -174,19 +91,6 @@ class Entry:
             return "self-reported"
         return "refused by its re-run" if self.rerun.refused else ""
 
-    @property
-    def trained_on(self) -> str:
-        details = self.details
-        if self.control:
-            return "control, told the body" if self.track.information == "privileged" else "control"
-        parts = {NO_DATA: ["no data"], SIMULATOR: [], NOT_STATED: ["data not stated"]}.get(
-            details.dataset, [f"{details.dataset} data"]
-        )
-        if details.simulator_steps:
-            parts += [f"{details.simulator_steps:,} simulator steps"]
-        read = {True: "with parameters", False: "no parameters", None: "parameters not stated"}
-        return ", ".join([*parts, read[details.reads_parameters]])
-
     def rerun_text(self, split: str | None) -> str:
         """With the scores of `split`, if the re-run has them."""
         if self.rerun is None:
@@ -199,12 +103,13 @@ class Entry:
 
 def read_entry(path: Path, copies: Copies | None = None) -> Entry:
     result = read_verified(path, entry=True, replay_evidence=False, copies=copies)
-    return Entry.of(result, path, read_rerun(path, result))
+    return Entry.submitted(result, path, read_rerun(path, result))
 
 
-def load_entries(folder: Path) -> list[Entry]:
-    """Every entry, with its scores recomputed. Replaying is left to `leaderboard verify`."""
-    paths, entries, copies = entry_paths(folder), [], Copies()
+def load_entries(folder: Path, suite: str | None = None) -> list[Entry]:
+    """Every entry, or those of one suite, with scores recomputed but nothing replayed."""
+    paths = entry_paths(folder) if suite is None else entries_by_suite(folder).get(suite, [])
+    entries, copies = [], Copies()
     with progress_bar(len(paths), "reading", "entry", show=len(paths) > 50) as bar:
         for path in paths:
             entries.append(read_entry(path, copies))
@@ -212,14 +117,18 @@ def load_entries(folder: Path) -> list[Entry]:
     return entries
 
 
+def controls_of(suite: Suite, folder: Path, besides: Collection[str] = ()) -> list[Entry]:
+    """Those that `folder` has for this version of the suite."""
+    names = (name for name in sorted(CONTROLS) if name not in besides)
+    paths = (folder / f"{entry_stem(name, suite.name)}.json" for name in names)
+    entries = (read_entry(path) for path in paths if path.exists())
+    return [entry for entry in entries if entry.control and entry.suite == suite]
+
+
 def with_controls(entries: Sequence[Entry]) -> list[Entry]:
     """The entries, and the shipped controls that they lack for their suites."""
-    present = {(entry.suite, entry.agent) for entry in entries if entry.control}
-    lacking = [
-        (suite, shipped_folder() / f"{entry_stem(name, suite.name)}.json")
-        for suite in dict.fromkeys(entry.suite for entry in entries)
-        for name in sorted(CONTROLS)
-        if (suite, name) not in present
-    ]
-    shipped = ((suite, read_entry(path)) for suite, path in lacking if path.exists())
-    return [*entries, *(one for suite, one in shipped if one.suite == suite)]
+    found = list(entries)
+    for suite in dict.fromkeys(entry.suite for entry in entries):
+        present = {entry.agent for entry in entries if entry.control and entry.suite == suite}
+        found += controls_of(suite, shipped_folder(), present)
+    return found

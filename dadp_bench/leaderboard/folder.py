@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from pydantic import BaseModel, ValidationError
+
 from dadp_bench.core.suite import BODIES
 from dadp_bench.leaderboard.rules import Copies, check_entry
 from dadp_bench.plumbing.errors import BenchError, InputError, VerificationError, choose
-from dadp_bench.protocol.result import Result, load_result
+from dadp_bench.protocol.result import Result, load_result, read_result_text
 from dadp_bench.protocol.verify import is_checkable, verify_result
 
 LOCAL = Path("leaderboard")
@@ -51,6 +53,22 @@ def entry_paths(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}. Check --dir.")
     return sorted(path for path in folder.iterdir() if path.suffix.lower() == ".json")
+
+
+class _Heading(BaseModel):
+    suite: str = BODIES.name
+
+
+def entries_by_suite(folder: Path) -> dict[str, list[Path]]:
+    """Quickly: nothing but each file's suite is checked."""
+    found: dict[str, list[Path]] = {}
+    for path in entry_paths(folder):
+        try:
+            suite = _Heading.model_validate_json(read_result_text(path)).suite
+        except ValidationError:
+            suite = load_result(path).suite  # This names the cause.
+        found.setdefault(suite, []).append(path)
+    return found
 
 
 def read_verified(

@@ -10,8 +10,15 @@ from dadp_bench.plumbing.errors import InputError, VerificationError
 from dadp_bench.plumbing.files import copy_file
 from dadp_bench.portable.file import MAX_POLICY_BYTES, PolicyFile, is_policy_file, policy_name
 from dadp_bench.protocol.agent import information_of, task_info
+from dadp_bench.protocol.conduct import acts_as_recorded
 from dadp_bench.protocol.policy import PolicyAgent
-from dadp_bench.protocol.records import PolicyFolder, PolicyRepository, RunRecord, ShippedPolicies
+from dadp_bench.protocol.records import (
+    FILE_CHECKSUM,
+    PolicyFolder,
+    PolicyRepository,
+    RunRecord,
+    ShippedPolicies,
+)
 from dadp_bench.protocol.result import Result
 
 SHIPPED, HUB = "shipped", "hf://"
@@ -33,14 +40,28 @@ def attach(
     files = {}
     for name, run in names.items():
         file = PolicyFile(paths[name])
-        checked_agent(file, run, result)
-        scored, exported = (one.get("sha256") for one in (run.settings, file.metadata.settings))
-        if scored and exported and scored != exported:
-            raise InputError(f"{file.path} has other weights than the run that was scored.")
+        if not _was_scored(file, checked_agent(file, run, result), run, result):
+            raise InputError(
+                f"{file.path} has other weights than the run that was scored. Score these files, "
+                "or give the ones that were scored."
+            )
         files[name] = str(file.sha256)
     if hub:
         return hub.model_copy(update={"files": files}), []
     return PolicyFolder(path=f"policies/{stem}", files=files), list(paths.values())
+
+
+def _was_scored(file: PolicyFile, agent: PolicyAgent, run: RunRecord, result: Result) -> bool:
+    """By the checksums that the run recorded or, where it has none, by its evidence."""
+    if played := run.settings.get(FILE_CHECKSUM):
+        return played == file.sha256
+    scored, exported = run.settings.get("sha256"), file.metadata.settings.get("sha256")
+    if scored and (exported or scored == file.sha256):
+        return scored in (exported, file.sha256)
+    try:
+        return acts_as_recorded(agent, result, run) is not False
+    finally:
+        file.close()
 
 
 def copy_into(board: Path, folder: PolicyFolder, files: Iterable[Path]) -> None:

@@ -15,23 +15,27 @@ from typing import Any
 import numpy as np
 
 from dadp_bench.core.registry import get_task
+from dadp_bench.core.variant import CHAINED
+from dadp_bench.experts.freshness import check_references
 from dadp_bench.leaderboard.claims import Scores, judge
 from dadp_bench.leaderboard.folder import entry_paths, find_entry, read_verified
 from dadp_bench.leaderboard.policies import checked_agent, fetch
 from dadp_bench.leaderboard.rerun_record import Rerun, RerunScore, claims_checksum, read_rerun
-from dadp_bench.leaderboard.rules import CHAINED, is_control, recorded
-from dadp_bench.players.installed import is_ours, make_agent, shipped_name
+from dadp_bench.leaderboard.rules import is_control
+from dadp_bench.players.installed import alias_for, is_ours
+from dadp_bench.players.resolve import make_agent
 from dadp_bench.plumbing.errors import AgentError, BenchError, DivergenceError, VerificationError
 from dadp_bench.plumbing.user_files import read_yaml
 from dadp_bench.portable.audit import audited, fingerprint, same_policy
 from dadp_bench.portable.file import policy_name, release
 from dadp_bench.protocol.agent import Agent, information_of
-from dadp_bench.protocol.evaluation import current_versions, evaluate_task
+from dadp_bench.protocol.evaluation import Conditions, current_versions, evaluate_task
 from dadp_bench.protocol.policy import PolicyAgent, policy_agent
 from dadp_bench.protocol.records import RunRecord, ShippedPolicies
 from dadp_bench.protocol.result import Result, load_result
 from dadp_bench.protocol.scoring import by_split, normalized_array
 from dadp_bench.protocol.verify import is_checkable, verify_result
+from dadp_bench.scores.training import Training
 
 MINUTES = 120
 """That one policy file may take for one split."""
@@ -73,6 +77,8 @@ def rerun_entry(path: Path, threads: int | None = None, minutes: float = MINUTES
     verify_result(result, replay_evidence=False)
     suite, seed = result.installed_suite(), secrets.randbits(62)
     assert suite is not None
+    for task in {run.task for run in result.runs}:
+        check_references(get_task(task))
     with tempfile.TemporaryDirectory() as scratch:
         agents = dict(_agents(result, path, Path(scratch)))
         player = _Player(agents, seed, threads, minutes, _is_shipped(result))
@@ -138,7 +144,7 @@ def _agents(result: Result, path: Path, scratch: Path) -> Iterator[tuple[tuple[s
 def _shipped_agent(result: Result, run: RunRecord, path: Path) -> Agent:
     if not is_ours(result.agent):
         raise VerificationError(f"{path}: its agent does not ship with dadp-bench.")
-    agent = make_agent(shipped_name(result.agent, recorded(result, "dataset")), run.task)
+    agent = make_agent(alias_for(result.agent, Training.of(result).variant(result).data), run.task)
     if information_of(agent) != result.information:
         raise VerificationError(
             f"{path}: {result.agent} is {information_of(agent)}, not {result.information}."
@@ -169,16 +175,12 @@ class _Player:
         seeds: dict[str, list[np.ndarray]] = {task: [] for task in tasks}
         for (task, _), agent in self._agents.items():
             if task in seeds:
-                found = evaluate_task(
-                    agent if self._trusted else self._guarded(agent),
-                    task,
-                    split,
-                    "standard",
-                    int(self._rng.integers(2**62)),
-                    name="re-run",
-                    train_seed=0,
-                    threads=self._threads,
+                seed = int(self._rng.integers(2**62))
+                conditions = Conditions(
+                    splits=split, protocol="standard", seed=seed, threads=self._threads
                 )
+                player = agent if self._trusted else self._guarded(agent)
+                found = evaluate_task(player, task, conditions, "re-run", train_seed=0)
                 seeds[task].append(normalized_array(found.episodes))
                 release(agent)
         return {task: np.concatenate(own) for task, own in seeds.items()}

@@ -2,21 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from dadp_bench.datasets.catalog import KINDS, NAMESPACE
+from dadp_bench.core.variant import RESERVED_DATA, SIMULATOR, kind_of
 from dadp_bench.plumbing.errors import InputError, VerificationError
-from dadp_bench.protocol.records import RunRecord, ShippedPolicies
+from dadp_bench.protocol.records import ShippedPolicies
 from dadp_bench.protocol.result import Result
+from dadp_bench.scores.training import Training
 
 PROTOCOLS = "standard", "paper"
 EVALUATION_SEED = 0
-NO_DATA, SIMULATOR = "none", "simulator"
-RESERVED_DATASETS = *KINDS, NO_DATA, SIMULATOR
 CONTROLS = "random", "fixed", "nearest", "expert"
-CHAINED = "context", "few-shot"
-"""The labels of agents whose episodes on one body depend on each other."""
 
 
 def is_control(result: Result) -> bool:
@@ -45,45 +42,28 @@ def check_entry(result: Result) -> None:
     _check_seeds_differ(result)
 
 
-def recorded(result: Result, key: str) -> str | None:
-    """What the runs' settings say for `key`, if they say anything."""
-    values = {
-        _dataset_of(run) if key == "dataset" else str(run.settings[key])
-        for run in result.runs
-        if key in run.settings
-    }
-    if len(values) > 1:
-        raise InputError(f"These runs mix {key}s ({', '.join(sorted(values))}). Submit each apart.")
-    return values.pop() if values else None
+def single(what: str, names: Sequence[str]) -> str | None:
+    """The one that all runs record, if they record any."""
+    if len(names) > 1:
+        raise InputError(f"These runs mix {what} ({', '.join(names)}). Submit each apart.")
+    return names[0] if names else None
 
 
 def dataset_track(result: Result, given: str | None) -> str | None:
     """The name of the data. A user's own may be shortened, but never to one of the benchmark's."""
-    found = recorded(result, "dataset")
+    found = single("datasets", Training.of(result).data)
     if given is None:
         return found
-    ours = re.fullmatch(rf"(?:{NAMESPACE}/\w+/(\w+)-v0|(\w+))", given.strip().lower())
-    name = ours[1] or ours[2] if ours and (ours[1] or ours[2]) in RESERVED_DATASETS else given
+    typed = given.strip().lower()
+    kinds = [kind for run in result.runs if (kind := kind_of(typed, run.task))]
+    name = typed if typed in RESERVED_DATA else kinds[0] if kinds else given
     if found is None or name.lower() == found.lower():
         return found or name
     ids = {str(run.settings.get("dataset")).lower() for run in result.runs}
     short = re.sub(r"-v\d+$", "", found.rpartition("/")[2]).lower()
-    if name in RESERVED_DATASETS or found in RESERVED_DATASETS or name.lower() not in {short, *ids}:
+    if name in RESERVED_DATA or found in RESERVED_DATA or name.lower() not in {short, *ids}:
         raise InputError(f"The runs record the dataset {found}, not {given}. Drop --dataset.")
     return name
-
-
-def _dataset_of(run: RunRecord) -> str:
-    """One name for a dataset and its siblings on the other tasks."""
-    name, task = str(run.settings["dataset"]).strip(), run.task.lower()
-    ours = re.fullmatch(rf"{NAMESPACE}/{re.escape(task)}/(\w+)-v\d+", name.lower())
-    if ours and ours[1] in KINDS:
-        name = ours[1]
-    elif name.lower() in RESERVED_DATASETS:
-        name = name.lower()
-    else:
-        name = "/".join("*" if part.lower() == task else part for part in name.split("/"))
-    return f"{name}, some bodies" if run.settings.get("domains") else name
 
 
 def _episodes(result: Result) -> dict[tuple[str, int], set[tuple[str, int, int, float]]]:

@@ -9,16 +9,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from dadp_bench.core.variant import NO_DATA, NOT_STATED, SIMULATOR
 from dadp_bench.leaderboard.folder import LOCAL, entry_stem, known_entries, read_verified
 from dadp_bench.leaderboard.policies import SHIPPED, attach, copy_into
 from dadp_bench.leaderboard.rules import (
     CONTROLS,
     EVALUATION_SEED,
-    NO_DATA,
-    SIMULATOR,
     check_entry,
     dataset_track,
-    recorded,
+    single,
 )
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.user_files import first_problem
@@ -26,8 +25,7 @@ from dadp_bench.protocol.merge import merge_results
 from dadp_bench.protocol.records import PolicyFolder, Submission
 from dadp_bench.protocol.result import Result, load_result
 from dadp_bench.protocol.verify import verify_result
-
-NOT_STATED = "not stated"
+from dadp_bench.scores.training import Training
 
 Source = Result | str | Path
 
@@ -71,7 +69,7 @@ def submit(
         preset=preset,
         compute=compute,
     )
-    result = result.model_copy(update={"submission": details, "evidence": []})
+    scored, result = result, result.model_copy(update={"submission": details, "evidence": []})
     check_entry(result)
     path = folder / f"{entry_stem(details.name, result.suite)}.json"
     if path.exists() and not overwrite:
@@ -83,7 +81,7 @@ def submit(
     files: list[Path] = []
     if policies := policies or (SHIPPED if result.agent in CONTROLS else None):
         with tempfile.TemporaryDirectory() as scratch:
-            attached, files = attach(result, policies, path.stem, Path(scratch))
+            attached, files = attach(scored, policies, path.stem, Path(scratch))
         details = details.model_copy(update={"policies": attached})
         result = result.model_copy(update={"submission": details})
     known_entries(folder, besides=[path.name]).check(path.name, result)
@@ -100,24 +98,20 @@ def submit(
 def declared(result: Result, **given: Any) -> Submission:
     """What the submitter gives, completed by what the runs record, which it may not contradict."""
     given = {key: value for key, value in given.items() if value not in (None, "")}
-    preset = recorded(result, "preset")
+    training = Training.of(result)
+    preset = single("presets", training.presets)
     if preset and preset.lower() != given.get("preset", preset).lower():
         raise InputError(
             f"The runs record the preset {preset}, not {given['preset']}. Drop --preset."
         )
-    stated = [run.settings.get("simulator_steps") for run in result.runs]
-    steps = [one for one in (*stated, given.get("simulator_steps")) if isinstance(one, int)]
-    reads = {
-        run.settings.get("reads_parameters")
-        for run in result.runs
-        if isinstance(run.settings.get("reads_parameters"), bool)
-    }
-    if True in reads and given.get("reads_parameters") is False:
+    counts = training.simulator_steps, given.get("simulator_steps")
+    steps = [count for count in counts if isinstance(count, int)]
+    if training.reads_parameters and given.get("reads_parameters") is False:
         raise InputError("The runs record that training read the bodies' parameters. Declare so.")
     unnamed = SIMULATOR if any(steps) else NO_DATA if result.agent in CONTROLS else NOT_STATED
     values: dict[str, Any] = {"name": result.agent, "link": None}
     values |= {"preset": NOT_STATED, "compute": NOT_STATED}
-    values |= {"reads_parameters": any(reads)} if reads else {}
+    values |= {"reads_parameters": training.reads_parameters}
     values |= given | {"dataset": dataset_track(result, given.get("dataset")) or unnamed}
     values |= ({"preset": preset} if preset else {}) | {"simulator_steps": max(steps, default=None)}
     try:

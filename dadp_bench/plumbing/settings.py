@@ -58,13 +58,23 @@ def parse_settings(kind: type[SettingsT], values: Any, source: str) -> SettingsT
 def load_preset(
     kind: type[SettingsT], path: Path, preset: str, task: str, overrides: Mapping[str, Any]
 ) -> SettingsT:
-    """One preset of a YAML file, then its entry for `task` under `tasks`, then `overrides`."""
-    presets = read_yaml(path)
-    values = presets[choose("preset", preset, presets)]
-    values = _overlay(values, values.pop("tasks", {}).get(task, {}))
-    settings = parse_settings(kind, _overlay(values, overrides), "the settings")
+    """One preset of a YAML file, then its entry for `task` under `tasks`, then `overrides`.
+
+    A preset may name a `base`, whose values it changes. Its `tasks`, if any, replace the base's.
+    """
+    values = _with_base(read_yaml(path), preset)
+    values = overlaid(values, values.pop("tasks", {}).get(task, {}))
+    settings = parse_settings(kind, overlaid(values, overrides), "the settings")
     _refuse_without_effect(settings, overrides, "")
     return settings
+
+
+def _with_base(presets: dict[str, Any], typed: str) -> dict[str, Any]:
+    """Each preset is taken out as it is used, so that none can be its own base."""
+    own = dict(presets.pop(choose("preset", typed, presets)))
+    base = _with_base(presets, own.pop("base")) if "base" in own else {}
+    tasks = own.pop("tasks", base.get("tasks", {}))
+    return overlaid(base, own) | {"tasks": tasks}
 
 
 def nested(assignments: Iterable[tuple[str, Any]]) -> dict[str, Any]:
@@ -102,8 +112,8 @@ def _refuse_without_effect(settings: Any, overrides: Any, path: str) -> None:
             _refuse_without_effect(getattr(settings, name), value, f"{path}{name}.")
 
 
-def _overlay(base: Any, changes: Any) -> Any:
+def overlaid(base: Any, changes: Any) -> Any:
     if not isinstance(base, Mapping) or not isinstance(changes, Mapping):
         return changes
     changed = {lower_case(key): value for key, value in changes.items()}
-    return {**base, **{key: _overlay(base.get(key), value) for key, value in changed.items()}}
+    return {**base, **{key: overlaid(base.get(key), value) for key, value in changed.items()}}

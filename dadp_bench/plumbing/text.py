@@ -11,6 +11,7 @@ from typing import Any
 
 from tabulate import tabulate
 
+FORMATS = "terminal", "markdown", "latex", "csv", "json"
 WIDTH = 120
 """Of a terminal."""
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {

@@ -2,11 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
+from gymnasium.spaces import Box
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, ValidationError
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
@@ -14,6 +15,7 @@ from safetensors.numpy import load, save
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.files import atomic_path, write_text
 from dadp_bench.plumbing.user_files import first_problem, read_bounded
+from dadp_bench.protocol.agent import TaskInfo, task_info
 
 MANIFEST = "checkpoint.json"
 WEIGHTS = "weights.safetensors"
@@ -35,7 +37,7 @@ class Manifest(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    format: Literal[1, 2] = 2
+    format: Literal[1, 2, 3] = 3
     agent: str
     task: str
     train_seed: NonNegativeInt
@@ -47,14 +49,18 @@ class Manifest(BaseModel):
     """Of the weights file."""
     domains: list[int] | None = None
     """The dataset's bodies that it trained on, if not all."""
+    domain_key: str | None = None
+    """The key of `infos` that labelled the bodies, if not "domain"."""
     shifts: list[str] | None = None
     """Parameters besides the task's own that its data varied, such as gravity."""
     spaces: Spaces | None = None
     simulator_steps: NonNegativeInt | None = None
     simulator_splits: list[str] | None = None
     """Those whose bodies it took these steps on."""
+    reads_parameters: bool | None = None
+    """Whether training read the bodies' parameters. Before format 3, it is not recorded."""
     float16: bool = True
-    """Whether the weights are rounded to float16, as in format 1. They load as float32."""
+    """Whether weights are rounded to float16, as in format 1. They load as float32."""
     checksum: str = ""
     """Of all the fields above. Format 1 has none."""
 
@@ -64,6 +70,19 @@ class Manifest(BaseModel):
         return {name: value for name, value in values.items() if value is not None}
 
 
+def own_task(name: str, observation_size: int, action_size: int, horizon: int) -> TaskInfo:
+    observations = Box(-np.inf, np.inf, (observation_size,), np.float32)
+    return TaskInfo(name, observations, Box(-1.0, 1.0, (action_size,), np.float32), horizon)
+
+
+def trained_task(manifest: Manifest) -> TaskInfo:
+    """The task as a checkpoint's training saw it."""
+    if spaces := manifest.spaces:
+        sizes = spaces.observation_size, len(spaces.action_low)
+        return own_task(manifest.task, *sizes, spaces.horizon)
+    return task_info(manifest.task).with_shifts(manifest.shifts)
+
+
 def _checksum(fields: Mapping[str, Any]) -> str:
     """Over the file's own fields, so that it holds whatever fields later formats add."""
     covered = {name: value for name, value in fields.items() if name != "checksum"}
@@ -71,15 +90,25 @@ def _checksum(fields: Mapping[str, Any]) -> str:
 
 
 def save_checkpoint(
-    folder: str | Path, manifest: Manifest, weights: Mapping[str, Any], *, float16: bool = False
+    folder: str | Path,
+    manifest: Manifest,
+    weights: Mapping[str, Any],
+    *,
+    float16: bool = False,
+    exact: Collection[str] = (),
 ) -> None:
     """The weights come back exactly, unless `float16` halves their size by rounding them.
 
+    Those named in `exact`, such as the statistics of the data, are never rounded.
     The manifest is written last, so a folder that has one is complete.
     """
     with np.errstate(over="ignore"):
-        dtype = np.float16 if float16 else None
-        arrays = {name: np.asarray(value, dtype, order="C") for name, value in weights.items()}
+        arrays = {
+            name: np.asarray(
+                value, np.float16 if float16 and name not in exact else None, order="C"
+            )
+            for name, value in weights.items()
+        }
     if float16 and not all(np.isfinite(value).all() for value in arrays.values()):
         raise InputError("The weights are NaN or too large for float16. Lower the learning rate.")
     try:
@@ -92,7 +121,7 @@ def save_checkpoint(
         raise InputError(f"The weights are past the limit of {MAX_WEIGHTS_BYTES // 2**20} MB.")
     with atomic_path(Path(folder, WEIGHTS)) as temporary:
         temporary.write_bytes(content)
-    stored = {"format": 2, "sha256": hashlib.sha256(content).hexdigest(), "float16": float16}
+    stored = {"format": 3, "sha256": hashlib.sha256(content).hexdigest(), "float16": float16}
     fields = json.loads(manifest.model_copy(update=stored).model_dump_json())
     fields["checksum"] = _checksum(fields)
     write_text(Path(folder, MANIFEST), json.dumps(fields, indent=1) + "\n")
@@ -142,5 +171,6 @@ def load_checkpoint(
     except SafetensorError:
         raise broken from None
     if manifest.float16:
-        weights = {name: value.astype(np.float32) for name, value in weights.items()}
+        rounded = (name for name, value in weights.items() if value.dtype == np.float16)
+        weights |= {name: weights[name].astype(np.float32) for name in rounded}
     return manifest, weights

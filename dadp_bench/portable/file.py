@@ -13,13 +13,15 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import ValidationError
 
+from dadp_bench.plumbing import telemetry
 from dadp_bench.plumbing.errors import AgentError, InputError
 from dadp_bench.plumbing.threads import usable_cores
 from dadp_bench.plumbing.user_files import first_problem, read_bounded
 from dadp_bench.portable import worker
+from dadp_bench.portable.graph import GraphStep
 from dadp_bench.protocol.agent import TaskInfo
 from dadp_bench.protocol.policy import Policy, PolicyAgent, policy_agent
-from dadp_bench.protocol.records import AgentSettings, Index, Label, Record
+from dadp_bench.protocol.records import FILE_CHECKSUM, AgentSettings, Index, Label, Record
 
 MAX_POLICY_BYTES = 256 * 2**20
 MAX_THREADS = 8
@@ -95,7 +97,7 @@ class PolicyFile:
                 f"{self.path} maps {sizes[0]} observations to {sizes[1]} actions, but {task.name} "
                 f"has {needed[0]} and {needed[1]}. Change --task."
             )
-        settings = {"sha256": self.sha256} | own.settings
+        settings = {"sha256": self.sha256} | own.settings | {FILE_CHECKSUM: self.sha256}
         state, noise = self.sizes["state"], self.sizes["noise"]
         return Policy(self, state, noise, settings, own.context_size, own.few_shot)
 
@@ -115,7 +117,7 @@ class PolicyFile:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
+            env=os.environ | telemetry.OFF | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
         )
         self._finish = weakref.finalize(self, _end, self._process)
         try:
@@ -131,9 +133,10 @@ class PolicyFile:
             self.close()  # Even after Ctrl-C, or the next answer would be this one's.
             if not isinstance(error, EOFError | OSError):
                 raise
+            gigabytes = worker.memory_limit() / 2**30
             raise ValueError(
                 f"it crashed, or passed a limit: {worker.LOAD_SECONDS} seconds to load, "
-                f"{worker.STEP_SECONDS} for a step, or {worker.MEMORY_BYTES // 2**30} GB of memory"
+                f"{worker.STEP_SECONDS} for a step, or {gigabytes:.2g} GB of memory"
             ) from None
 
     def _refusal(self, cause: str) -> InputError:
@@ -145,8 +148,8 @@ def is_file_agent(agent: object) -> bool:
 
 
 def release(agent: Any) -> None:
-    """End the process of an agent that is a policy file. It starts again if it acts again."""
-    if is_file_agent(agent):
+    """End an exported agent's process or session. It starts again if it acts again."""
+    if isinstance(agent, PolicyAgent) and isinstance(agent.policy.step, PolicyFile | GraphStep):
         agent.policy.step.close()
 
 

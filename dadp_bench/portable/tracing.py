@@ -75,24 +75,16 @@ class TracedFunction(nn.Module):
         return joined[:, :actions], joined[:, actions:]
 
 
-class StableBaselines(nn.Module):
-    """The deterministic action of a Stable-Baselines3 model that has no memory."""
-
-    def __init__(self, model: Any) -> None:
-        super().__init__()
-        self.policy = model.policy
-
-    def forward(self, obs: Tensor, reward: Tensor, state: Tensor, noise: Tensor) -> Any:
-        return self.policy._predict(obs, deterministic=True).clamp(-1, 1), state
-
-
 class Rescaled(nn.Module):
     """A step whose actions go from `low` to `high`, in place of -1 to 1."""
 
-    def __init__(self, step: nn.Module, low: Any, high: Any) -> None:
+    def __init__(self, step: Any, low: Any, high: Any) -> None:
         super().__init__()
         self.step = step
-        self.low, self.high = (nn.Buffer(torch.tensor(one).float()) for one in (low, high))
+        device = next((weight.device for weight in step.state_dict().values()), "cpu")
+        self.low, self.high = (
+            nn.Buffer(torch.tensor(end, device=device).float()) for end in (low, high)
+        )
 
     def forward(self, obs: Tensor, reward: Tensor, state: Tensor, noise: Tensor) -> Any:
         action, state = self.step(obs, reward, state, noise)

@@ -6,9 +6,13 @@ an error's text. It imports nothing of dadp-bench, so that it starts quickly.
 
 import faulthandler
 import json
+import math
+import os
 import struct
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import IO, Any
 
 import numpy as np
@@ -18,6 +22,8 @@ MEMORY_BYTES = 4 * 2**30
 LOAD_SECONDS, STEP_SECONDS = 15, 60
 """Loading includes a first step of one slot."""
 MAX_WIDTH = 2**20
+SHARED_FROM, LONGEST_PART = 48, 128
+"""In slots."""
 RANDOM_OPERATORS = "Random", "Bernoulli", "Multinomial"
 _LENGTH = struct.Struct("<q")
 
@@ -70,16 +76,49 @@ def _inspect(content: bytes) -> None:
                 raise ValueError(f"its {part.op_type} draws numbers, which must come from `noise`")
 
 
-class _Session:
-    def __init__(self, content: bytes, threads: int) -> None:
+class Runner:
+    """A session whose batches are cut into parts, which cores compute side by side.
+
+    A step's operations are too small for onnxruntime's own threads to share. The parts depend on
+    the batch alone, so any number of cores gives the same actions.
+    """
+
+    def __init__(self, content: bytes, weights: Mapping[str, np.ndarray] | None = None) -> None:
         import onnxruntime
 
-        _inspect(content)
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        options.intra_op_num_threads, options.log_severity_level = 1, 3
         options.add_session_config_entry("session.load_model_format", "ONNX")
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
+        if weights:
+            values = [onnxruntime.OrtValue.ortvalue_from_numpy(own) for own in weights.values()]
+            options.add_external_initializers(list(weights), values)
+        self.session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
+        self._helpers: dict[tuple[int, int], ThreadPoolExecutor] = {}  # A fork has no threads.
+
+    def run(self, inputs: Sequence[np.ndarray], threads: int) -> list[np.ndarray]:
+        size = len(inputs[0])
+        if size < SHARED_FROM:
+            return self._part(inputs, slice(None))
+        pairs = math.ceil(size / (2 * LONGEST_PART))
+        length = math.ceil(size / (2 * pairs))
+        first, *others = (slice(at, at + length) for at in range(0, size, length))
+        compute = partial(self._part, inputs)
+        if threads > 1 and (key := (os.getpid(), threads)) not in self._helpers:
+            self._helpers[key] = ThreadPoolExecutor(threads - 1)
+        later = self._helpers[key].map(compute, others) if threads > 1 else map(compute, others)
+        answers = [compute(first), *later]
+        return [np.concatenate(parts) for parts in zip(*answers, strict=True)]
+
+    def _part(self, inputs: Sequence[np.ndarray], rows: slice) -> list[np.ndarray]:
+        given = {name: array[rows] for name, array in zip(INPUTS, inputs, strict=True)}
+        return self.session.run(OUTPUTS, given)
+
+
+class _Session:
+    def __init__(self, content: bytes, threads: int) -> None:
+        _inspect(content)
+        self._runner, self._threads = Runner(content), threads
+        self._session = self._runner.session
         inputs = {one.name: one for one in self._session.get_inputs()}
         outputs = [one.name for one in self._session.get_outputs()]
         for kind, found, needed in (("inputs", inputs, INPUTS), ("outputs", outputs, OUTPUTS)):
@@ -99,9 +138,9 @@ class _Session:
         return np.concatenate((action, state), axis=1, dtype=np.float32).tobytes()
 
     def _run(self, rows: np.ndarray) -> list[np.ndarray]:
-        given = dict(zip(INPUTS, np.split(rows, np.cumsum(self._widths)[:-1], axis=1), strict=True))
-        action, state = self._session.run(OUTPUTS, given | {"reward": given["reward"][:, 0]})
-        if action.ndim != 2 or len(action) != len(rows) or state.shape != given["state"].shape:
+        obs, reward, before, noise = np.split(rows, np.cumsum(self._widths)[:-1], axis=1)
+        action, state = self._runner.run((obs, reward[:, 0], before, noise), self._threads)
+        if action.ndim != 2 or len(action) != len(rows) or state.shape != before.shape:
             raise ValueError(
                 "it must return an action for each slot, and a state of the same shape"
             )
@@ -118,12 +157,22 @@ def _width(given: Any) -> int:
     return shape[1]
 
 
+def memory_limit() -> int:
+    """Ours or, if it is lower, the one that the process already has, as from `ulimit -d`."""
+    if sys.platform != "linux":
+        return MEMORY_BYTES
+    import resource
+
+    inherited = resource.getrlimit(resource.RLIMIT_DATA)[0]
+    return MEMORY_BYTES if inherited == resource.RLIM_INFINITY else min(MEMORY_BYTES, inherited)
+
+
 def _serve(threads: int) -> None:
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
     if sys.platform == "linux":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+        resource.setrlimit(resource.RLIMIT_DATA, (memory_limit(), memory_limit()))
     import onnx  # noqa: F401  Before the clock starts.
     import onnxruntime  # noqa: F401
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from gymnasium.spaces import Box
@@ -11,8 +11,8 @@ from gymnasium.spaces import Box
 from dadp_bench.core.parameter import Parameter, features
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.task import Task
+from dadp_bench.core.variant import Information
 
-Information = Literal["zero-shot", "context", "few-shot", "privileged"]
 PRACTICE_EPISODES = 4
 
 

@@ -68,61 +68,98 @@ def run_episodes(
     size = math.ceil(len(jobs) / math.ceil(len(jobs) / slots))  # Equal rounds idle least.
     stepper = Stepper(task, size, min(usable_cores(threads), size))
     tape = _Tape(stepper, max(stepper.state_size(start.domain) for start in starts))
-    queues: list[deque[Start]] = [deque() for _ in range(size)]
-    current: list[Any] = [None] * size  # Each slot's Start, or None when it has no more.
-    shown = np.arange(size)  # The slots in the agent's batch.
-    reward, ended = np.zeros(size), np.ones(size, bool)
-    action = np.zeros((size, task.action_size), np.float32)
-    noise = np.random.default_rng(derive_seed("noise", seed))
-    agent.reset(size, seed)
-
-    def reveal(slots: Sequence[int]) -> None:
-        for slot in slots if isinstance(agent, PrivilegedAgent) else ():
-            agent.reveal_body(int(shown.searchsorted(slot)), stepper.bodies[slot].parameters)  # type: ignore[attr-defined]
-
+    batch, ended = _Batch(agent, stepper, jobs, seed), np.ones(size, bool)
+    reward, noise = np.zeros(size), np.random.default_rng(derive_seed("noise", seed))
     while True:
         first = np.zeros(size, bool)
         if ended.any():
-            for slot in np.flatnonzero(ended).tolist():
-                start = _next_start(agent, int(shown.searchsorted(slot)), queues[slot], jobs)
-                current[slot], first[slot] = start, start is not None
-                if start is not None:
-                    stepper.start(slot, start.domain, seeding.np_random(start.seed)[0])
-                    reveal([slot])
-            busy = np.array([start is not None for start in current])
-            if not busy.any():
+            first = batch.refill(ended)
+            if not batch.busy.any():
                 return
-            stepper.simulator.settle(np.flatnonzero(first))
             reward[ended], tape.goal_steps[ended] = 0.0, 0
             observation = tape.write_arrival(np.flatnonzero(first))
-            if hasattr(agent, "keep_slots") and not busy[shown].all():
-                agent.keep_slots(busy[shown])
-                shown = shown[busy[shown]]
-            running = np.flatnonzero(busy)
-
-        answer = agent.act(observation[shown], reward[shown], first[shown])
-        action[shown] = checked_actions(answer, task.action_size, busy[shown], stepper.steps[shown])
+            running = np.flatnonzero(batch.busy)
+        action = batch.act(observation, reward, first)
         if action_noise:
             np.clip(action + noise.normal(0, action_noise, action.shape), -1, 1, out=action)
-        reward, terminated, diverged = stepper.step(action, busy)
-        reward = np.where(busy, reward, 0.0)
+        reward, terminated, diverged = stepper.step(action, batch.busy)
+        reward = np.where(batch.busy, reward, 0.0)
         tape.write_step(running, action, reward)
         observation = tape.write_arrival(running)
-        reveal(stepper.just_changed)
-        ended = busy & (terminated | (stepper.steps >= task.horizon))
+        batch.reveal(stepper.just_changed)
+        ended = batch.busy & (terminated | (stepper.steps >= task.horizon))
         ended[diverged] = True
         on_steps(len(running) + int((task.horizon - stepper.steps[ended]).sum()))
         for slot in np.flatnonzero(ended).tolist():
-            episode = tape.cut(slot, current[slot], bool(terminated[slot]), slot in diverged)
+            episode = tape.cut(slot, batch.start_of(slot), bool(terminated[slot]), slot in diverged)
             if episode.fault and not (keep_faults and episode.body.split == CUSTOM):
                 raise DivergenceError(
                     f"The {task.name} simulation is unsound on the body {episode.body.parameters}: "
                     f"{episode.fault}. Use less extreme parameters."
                 )
-            if isinstance(agent, ContextAgent):
-                last = observation[slot].copy(), float(reward[slot]), episode.terminated
-                agent.episode_ended(int(shown.searchsorted(slot)), *last)
+            batch.tell_end(slot, episode)
             yield episode
+
+
+class _Batch:
+    """The agent's side of the slots: what each one plays, and which of them the agent is shown."""
+
+    def __init__(self, agent: Agent, stepper: Stepper, jobs: deque[list[Start]], seed: int) -> None:
+        self._agent, self._stepper, self._jobs, size = agent, stepper, jobs, len(stepper.steps)
+        self._queues: list[deque[Start]] = [deque() for _ in range(size)]
+        """Each slot's present episode, then the others of its job."""
+        self._shown = np.arange(size)
+        self._actions = np.zeros((size, stepper.task.action_size), np.float32)
+        self.busy = np.zeros(size, bool)
+        agent.reset(size, seed)
+
+    def start_of(self, slot: int) -> Start:
+        return self._queues[slot][0]
+
+    def refill(self, ended: np.ndarray) -> np.ndarray:
+        """Start the next episode in each slot that has ended, if any is left. Returns where."""
+        for slot in np.flatnonzero(ended).tolist():
+            self.busy[slot] = self._take_next(slot)
+            if self.busy[slot]:
+                start = self.start_of(slot)
+                self._stepper.start(slot, start.domain, seeding.np_random(start.seed)[0])
+                self.reveal([slot])
+        first, kept = ended & self.busy, self.busy[self._shown]
+        self._stepper.simulator.settle(np.flatnonzero(first))
+        if hasattr(self._agent, "keep_slots") and kept.any() and not kept.all():
+            self._agent.keep_slots(kept)
+            self._shown = self._shown[kept]
+        return first
+
+    def act(self, observation: np.ndarray, reward: np.ndarray, first: np.ndarray) -> np.ndarray:
+        shown, width = self._shown, self._actions.shape[1]
+        answer = self._agent.act(observation[shown], reward[shown], first[shown])
+        steps = self._stepper.steps[shown]
+        self._actions[shown] = checked_actions(answer, width, self.busy[shown], steps)
+        return self._actions
+
+    def reveal(self, slots: Sequence[int]) -> None:
+        if isinstance(self._agent, PrivilegedAgent):
+            for slot in slots:
+                self._agent.reveal_body(self._row_of(slot), self._stepper.bodies[slot].parameters)
+
+    def tell_end(self, slot: int, episode: Episode) -> None:
+        if isinstance(self._agent, ContextAgent):
+            last = episode.observations[-1].copy(), float(episode.rewards[-1])
+            self._agent.episode_ended(self._row_of(slot), *last, episode.terminated)
+
+    def _take_next(self, slot: int) -> bool:
+        queue = self._queues[slot]
+        if queue:
+            queue.popleft()
+        if not queue and self._jobs:
+            queue.extend(self._jobs.popleft())
+            if isinstance(self._agent, ContextAgent):
+                self._agent.change_body(self._row_of(slot))
+        return bool(queue)
+
+    def _row_of(self, slot: int) -> int:
+        return int(self._shown.searchsorted(slot))
 
 
 def _jobs(agent: Agent, starts: Sequence[Start]) -> deque[list[Start]]:
@@ -134,18 +171,6 @@ def _jobs(agent: Agent, starts: Sequence[Start]) -> deque[list[Start]]:
     jobs = list(grouped.values())
     order = np.random.default_rng([start.seed for start in starts]).permutation(len(jobs))
     return deque(jobs[position] for position in order)
-
-
-def _next_start(
-    agent: Agent, position: int, queue: deque[Start], jobs: deque[list[Start]]
-) -> Start | None:
-    if not queue:
-        if not jobs:
-            return None
-        queue.extend(jobs.popleft())
-        if isinstance(agent, ContextAgent):
-            agent.change_body(position)
-    return queue.popleft()
 
 
 def checked_actions(answer: Any, width: int, busy: np.ndarray, steps: np.ndarray) -> np.ndarray:

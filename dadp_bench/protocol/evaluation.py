@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import CancelledError
+from dataclasses import dataclass
 from threading import Event
-from typing import Any
+from typing import Any, TypeVar
 
 import mujoco
 from pydantic import ValidationError
@@ -18,7 +19,7 @@ from dadp_bench.plumbing.errors import DivergenceError, InputError, choose
 from dadp_bench.plumbing.progress import progress_bar
 from dadp_bench.plumbing.user_files import first_problem
 from dadp_bench.plumbing.version import __version__
-from dadp_bench.protocol.agent import PRACTICE_EPISODES, Agent, TaskInfo, information_of
+from dadp_bench.protocol.agent import PRACTICE_EPISODES, Agent, information_of
 from dadp_bench.protocol.episodes import DEFAULT_SLOTS, run_episodes
 from dadp_bench.protocol.evidence import (
     Trace,
@@ -27,9 +28,9 @@ from dadp_bench.protocol.evidence import (
     make_evidence,
     sampled_episodes,
 )
-from dadp_bench.protocol.policy import agent_label, as_agent
 from dadp_bench.protocol.records import (
     DomainEpisodes,
+    Evidence,
     Index,
     Label,
     Record,
@@ -42,12 +43,43 @@ from dadp_bench.protocol.scoring import PROTOCOLS, by_split, compute_scores
 from dadp_bench.protocol.starts import derive_seed, scoring_stream, starts_for
 
 
-class _Identity(Record):
-    """What the caller says of a run, checked before the run rather than after it."""
+@dataclass(frozen=True, kw_only=True)
+class Conditions:
+    """How an agent is scored. These are the arguments of `dadp_bench.evaluate`."""
 
-    name: Label
+    splits: str | Sequence[str] | None = None
+    protocol: str = "quick"
+    seed: int = 0
+    domains: CustomDomains | None = None
+    suite: str | None = None
+    slots: int = DEFAULT_SLOTS
+    threads: int | None = None
+    progress: bool = True
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "protocol", choose("protocol", self.protocol, PROTOCOLS))
+        object.__setattr__(self, "seed", _checked(_Seed, {"seed": self.seed}).seed)
+
+
+class _Seed(Record):
     seed: Index
-    run: RunRecord
+
+
+class _Name(Record):
+    name: Label
+
+
+RecordT = TypeVar("RecordT", bound=Record)
+Traces = dict[tuple[str, int], list[Trace]]
+"""Each body's episodes, by its key among the references and its index."""
+
+
+def _checked(kind: type[RecordT], values: Mapping[str, Any]) -> RecordT:
+    """What the caller says of a run is checked before the run rather than after it."""
+    try:
+        return kind.model_validate(values, strict=False)
+    except ValidationError as error:
+        raise InputError(f"Cannot record this run: {first_problem(error)}.") from None
 
 
 def current_versions(suite: Suite) -> Versions:
@@ -59,43 +91,69 @@ def agent_seed(task: str, seed: int, train_seed: int) -> int:
 
 
 def evaluate_task(
-    agent: Any,
-    task: str | TaskInfo,
-    splits: str | Sequence[str] | None = None,
-    protocol: str = "quick",
-    seed: int = 0,
-    *,
-    domains: CustomDomains | None = None,
-    suite: str | None = None,
-    name: str | None = None,
+    agent: Agent,
+    task_name: str,
+    conditions: Conditions,
+    name: str,
     train_seed: int | None = None,
-    slots: int = DEFAULT_SLOTS,
-    threads: int | None = None,
-    progress: bool = True,
     stop: Event | None = None,
 ) -> Result:
-    """One agent on one task. The arguments are those of `dadp_bench.evaluate`.
-
-    Another thread may cancel it by setting `stop`.
-    """
-    agent = as_agent(agent)
-    chosen_suite, (own,) = select([task.name if isinstance(task, TaskInfo) else task], suite)
-    protocol = choose("protocol", protocol, PROTOCOLS)
-    scored, custom = bodies_to_score(own, chosen_suite, splits, domains)
-    identity = identify(agent, own.name, name, seed, train_seed, slots)
-    seed, train_seed = identity.seed, identity.run.train_seed
-
-    unsound = {domain: domain.unsound for domain in custom if domain.unsound}
-    bodies = scored + [domain for domain in custom if domain not in unsound]
-    bodies += [domain.unchanged for domain in scored if domain.switch]
+    """One agent on one task. Another thread may cancel it by setting `stop`."""
+    suite, (task,) = select([task_name], conditions.suite)
+    scored, custom = bodies_to_score(task, suite, conditions)
+    name = _checked(_Name, {"name": name}).name
+    run = run_record(agent, task.name, train_seed, conditions.slots)
+    unsound = {body: body.unsound for body in custom if body.unsound}
+    bodies = scored + [body for body in custom if body not in unsound]
+    bodies += [body.unchanged for body in scored if body.switch]
     if not bodies:
         sound(custom[0])
-    stream, information = scoring_stream(seed), information_of(agent)
-    practice = PRACTICE_EPISODES if information == "few-shot" else 0
-    starts = starts_for(bodies, practice, f"practice-{seed}")  # A body's episodes run in order.
-    starts += starts_for(bodies, own.quota(protocol), stream)
-    played: dict[Domain, dict[int, Trace]] = {domain: {} for domain in bodies}
-    with progress_bar(len(starts) * own.horizon, own.name, "step", show=progress) as bar:
+    traces, faults = _play(agent, bodies, conditions, run.train_seed, stop)
+    unsound |= faults
+    if not traces:
+        body, cause = next(iter(unsound.items()))
+        raise DivergenceError(
+            f"No {task.name} body was simulated soundly. On body {body.index}, {cause}. "
+            "Use less extreme parameters."
+        )
+    changed = [key for key in traces if not key[0].endswith(NO_CHANGE)]
+    rows = [_row(task, split, index, run.train_seed, traces) for split, index in changed]
+    return Result(
+        agent=name,
+        information=information_of(agent),
+        protocol=conditions.protocol,  # type: ignore[arg-type]
+        seed=conditions.seed,
+        suite=suite.name,
+        versions=current_versions(suite),
+        runs=[run],
+        scores=compute_scores(rows),
+        custom_domains={task.name: [body.to_dict() for body in custom]} if custom else {},
+        unsound=[
+            Unsound(
+                task=task.name, domain=body.index, train_seed=run.train_seed, cause=unsound[body]
+            )
+            for body in custom
+            if body in unsound
+        ],
+        episodes=rows,
+        evidence=_evidence(rows, traces),
+    )
+
+
+def _play(
+    agent: Agent, bodies: list[Domain], conditions: Conditions, train_seed: int, stop: Event | None
+) -> tuple[Traces, dict[Domain, str]]:
+    """The episodes of the bodies that were simulated soundly, and each other body's fault."""
+    task, stream = bodies[0].task, scoring_stream(conditions.seed)
+    practice = PRACTICE_EPISODES if information_of(agent) == "few-shot" else 0
+    # A body's episodes run in this order.
+    starts = starts_for(bodies, practice, f"practice-{conditions.seed}")
+    starts += starts_for(bodies, task.quota(conditions.protocol), stream)
+    played: dict[Domain, dict[int, Trace]] = {body: {} for body in bodies}
+    faults: dict[Domain, str] = {}
+    with progress_bar(
+        len(starts) * task.horizon, task.name, "step", show=conditions.progress
+    ) as bar:
 
         def advance(steps: int) -> None:
             if stop and stop.is_set():
@@ -105,67 +163,34 @@ def evaluate_task(
         for episode in run_episodes(
             agent,
             starts,
-            seed=agent_seed(own.name, seed, train_seed),
-            slots=slots,
-            threads=threads,
+            seed=agent_seed(task.name, conditions.seed, train_seed),
+            slots=conditions.slots,
+            threads=conditions.threads,
             on_steps=advance,
             keep_faults=True,
         ):
             if episode.start.stream == stream:
                 played[episode.start.domain][episode.start.episode] = Trace.of(episode)
             if episode.fault:
-                unsound.setdefault(episode.start.domain, episode.fault)
+                faults.setdefault(episode.start.domain, episode.fault)
     traces = {
-        (reference_key(domain), domain.index): [by_number[number] for number in sorted(by_number)]
-        for domain, by_number in played.items()
-        if domain not in unsound
+        (reference_key(body), body.index): [by_number[number] for number in sorted(by_number)]
+        for body, by_number in played.items()
+        if body not in faults
     }
-    if not traces:
-        domain, cause = next(iter(unsound.items()))
-        raise DivergenceError(
-            f"No {own.name} body was simulated soundly. On body {domain.index}, {cause}. "
-            "Use less extreme parameters."
-        )
+    return traces, faults
 
-    rows = [
-        _row(own, split, index, train_seed, traces)
-        for split, index in traces
-        if not split.endswith(NO_CHANGE)
+
+def _evidence(rows: Sequence[DomainEpisodes], traces: Traces) -> list[Evidence]:
+    return [
+        make_evidence(row, index, claims_digest(group), traces[row.split, row.domain][index])
+        for split_rows in by_split(rows).values()
+        for group in evidence_groups(split_rows)
+        for row, index in sampled_episodes(group)
     ]
-    return Result(
-        agent=identity.name,
-        information=information,
-        protocol=protocol,  # type: ignore[arg-type]
-        seed=seed,
-        suite=chosen_suite.name,
-        versions=current_versions(chosen_suite),
-        runs=[identity.run],
-        scores=compute_scores(rows),
-        custom_domains={own.name: [domain.to_dict() for domain in custom]} if custom else {},
-        unsound=[
-            Unsound(
-                task=own.name, domain=domain.index, train_seed=train_seed, cause=unsound[domain]
-            )
-            for domain in custom
-            if domain in unsound
-        ],
-        episodes=rows,
-        evidence=[
-            make_evidence(row, index, claims_digest(group), traces[row.split, row.domain][index])
-            for own_rows in by_split(rows).values()
-            for group in evidence_groups(own_rows)
-            for row, index in sampled_episodes(group)
-        ],
-    )
 
 
-def _row(
-    task: Task,
-    split: str,
-    index: int,
-    train_seed: int,
-    traces: Mapping[tuple[str, int], list[Trace]],
-) -> DomainEpisodes:
+def _row(task: Task, split: str, index: int, train_seed: int, traces: Traces) -> DomainEpisodes:
     own = traces[split, index]
     columns: dict[str, Any] = {
         "returns": [trace.total for trace in own],
@@ -186,9 +211,10 @@ def _row(
 
 
 def bodies_to_score(
-    task: Task, suite: Suite, splits: str | Sequence[str] | None, domains: CustomDomains | None
+    task: Task, suite: Suite, conditions: Conditions
 ) -> tuple[list[Domain], list[Domain]]:
     """The scored bodies and the custom ones."""
+    splits, domains = conditions.splits, conditions.domains
     if splits is None:
         splits = suite.ranked_splits if domains is None else ()
     names = {
@@ -203,15 +229,9 @@ def bodies_to_score(
     return scored, custom
 
 
-def identify(
-    agent: Agent, task: str, name: str | None, seed: int, train_seed: int | None, slots: int
-) -> _Identity:
+def run_record(agent: Agent, task: str, train_seed: int | None, slots: int) -> RunRecord:
     settings: Any = agent.describe() if hasattr(agent, "describe") else {}
     if train_seed is None:
         train_seed = settings.get("train_seed", 0) if isinstance(settings, dict) else 0
-    run = {"task": task, "train_seed": train_seed, "slots": slots, "settings": settings}
-    values = {"name": name or agent_label(agent), "seed": seed, "run": run}
-    try:
-        return _Identity.model_validate(values, strict=False)
-    except ValidationError as error:
-        raise InputError(f"Cannot record this run: {first_problem(error)}.") from None
+    values = {"task": task, "train_seed": train_seed, "slots": slots, "settings": settings}
+    return _checked(RunRecord, values)

@@ -83,6 +83,10 @@ def make_evidence(row: DomainEpisodes, episode: int, claims: str, trace: Trace) 
     )
 
 
+def recorded_actions(evidence: Evidence, action_size: int) -> np.ndarray:
+    return _decode(evidence.actions, "<f4", (-1, action_size), "actions")
+
+
 def _decode(text: str, dtype: str, shape: tuple[int, int], what: str) -> np.ndarray:
     try:
         array = np.frombuffer(base64.b64decode(text, validate=True), dtype).reshape(shape)

@@ -5,7 +5,7 @@ from typing import Any
 
 from dadp_bench.core.domain import CUSTOM
 from dadp_bench.plumbing.errors import InputError
-from dadp_bench.protocol.records import RunRecord
+from dadp_bench.protocol.records import FILE_CHECKSUM, FOLDER_CHECKSUM, RunRecord
 from dadp_bench.protocol.result import FORMAT, Result
 from dadp_bench.protocol.scoring import by_seed, by_split, compute_scores
 
@@ -76,8 +76,9 @@ def merge_results(results: Sequence[Result]) -> Result:
 
 
 def _identity(run: RunRecord) -> dict[str, Any]:
-    """What a policy is, without what it declares of its training."""
-    return run.settings | dict.fromkeys(("reads_parameters", "simulator_steps"))
+    """What a policy is, without what it declares of its training or where it was stored."""
+    declared = "reads_parameters", "simulator_steps"
+    return run.settings | dict.fromkeys((*declared, FILE_CHECKSUM, FOLDER_CHECKSUM))
 
 
 def part_of(result: Result, run: RunRecord) -> Result:

@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from dadp_bench.plumbing.errors import AgentError
-from dadp_bench.protocol.agent import Agent, ContextAgent
+from dadp_bench.plumbing.errors import AgentError, InputError
+from dadp_bench.protocol.agent import Agent, ContextAgent, TaskInfo
+from dadp_bench.protocol.predictor import Predictor
 
 INPUTS = "obs", "reward", "state", "noise"
 SIZED = "state", "noise", "context"
@@ -66,7 +67,8 @@ class PolicyAgent:
         self.state = self.state[kept]
 
     def act(self, obs: np.ndarray, reward: np.ndarray, first: np.ndarray) -> np.ndarray:
-        self._forget(first)
+        self._check_batch(obs, reward, first)
+        self._forget(np.asarray(first, bool))
         noise = self._rng.standard_normal((len(obs), self.policy.noise_size), np.float32)
         reward = np.where(first, 0, reward).astype(np.float32)
         action, self.state = self.step(np.asarray(obs, np.float32), reward, self.state, noise)
@@ -75,7 +77,20 @@ class PolicyAgent:
     def step(
         self, obs: np.ndarray, reward: np.ndarray, state: np.ndarray, noise: np.ndarray
     ) -> tuple[Any, np.ndarray]:
-        answer = self._call(obs, reward, state, noise)
+        try:
+            answer = self._call(obs, reward, state, noise)
+        except AttributeError as error:
+            if error.obj is obs and error.name in TaskInfo.__dataclass_fields__.keys() | {
+                "features"
+            }:
+                raise self._mistaken_factory() from error
+            raise
+        if (
+            isinstance(answer, tuple)
+            and answer
+            and (callable(answer[0]) or is_agent(answer[0]) or isinstance(answer[0], Policy))
+        ):
+            raise self._mistaken_factory()
         if (
             not (isinstance(answer, tuple | list) and len(answer) == 2)
             or np.shape(answer[1]) != state.shape
@@ -88,6 +103,23 @@ class PolicyAgent:
 
     def _forget(self, first: np.ndarray) -> None:
         self.state[first] = 0
+
+    def _check_batch(self, obs: np.ndarray, reward: np.ndarray, first: np.ndarray) -> None:
+        if not hasattr(self, "state"):
+            raise InputError("Call reset(batch_size, seed) before act().")
+        size, shapes = len(self.state), (np.shape(obs), np.shape(reward), np.shape(first))
+        if len(shapes[0]) != 2 or (shapes[0][:1], *shapes[1:]) != ((size,),) * 3:
+            raise InputError(
+                f"After reset({size}, ...), act() takes a batch of {size}: obs ({size}, S), reward "
+                f"({size},) and first ({size},), not {', '.join(map(str, shapes))}. For a single "
+                "environment, pass obs[None], np.array([reward]) and np.array([first])."
+            )
+
+    def _mistaken_factory(self) -> AgentError:
+        return AgentError(
+            f"{self.name} was called with observations, but it looks like a factory. Name its "
+            "first argument `task`, or call it yourself with dadp_bench.task_info(name)."
+        )
 
 
 class ContextPolicyAgent(PolicyAgent, ContextAgent):
@@ -112,30 +144,22 @@ def policy_agent(policy: Policy, name: str | None = None) -> PolicyAgent:
     return (ContextPolicyAgent if policy.context_size else PolicyAgent)(policy, name)
 
 
-class Predictor:
-    """A Stable-Baselines3 model, acting deterministically. A recurrent one clears its own state."""
-
-    def __init__(self, model: Any) -> None:
-        self.model, self.name = model, type(model).__name__
-
-    def reset(self, batch_size: int, seed: int) -> None:
-        self._state = None
-
-    def act(self, obs: np.ndarray, reward: np.ndarray, first: np.ndarray) -> np.ndarray:
-        action, self._state = self.model.predict(
-            obs, state=self._state, episode_start=first, deterministic=True
-        )
-        return action
+def is_agent(given: Any) -> bool:
+    has_methods = all(callable(getattr(given, method, None)) for method in ("reset", "act"))
+    return has_methods and not isinstance(given, type)
 
 
 def as_agent(given: Any) -> Agent:
     """From an agent, a `Policy`, a step, a function of `obs`, or a model with `predict`."""
-    if all(callable(getattr(given, method, None)) for method in ("reset", "act")):
+    if is_agent(given):
         return given
     if isinstance(given, Policy):
         return policy_agent(given)
-    if callable(getattr(given, "predict", None)):
+    predict = getattr(given, "predict", None)
+    if callable(predict) and _takes(predict, 1, "state", "episode_start", "deterministic"):
         return Predictor(given)
+    if callable(predict) and _takes(predict, 1) and not callable(given):
+        return PolicyAgent(Policy(_stateless(predict)), _name_of(given))
     if callable(given) and not isinstance(given, type):
         settings = given.describe() if hasattr(given, "describe") else {}
         if _takes(given, len(INPUTS)) and not _takes(given, 1):
@@ -156,20 +180,22 @@ def agent_label(agent: Agent) -> str:
 
 def is_module(value: object) -> bool:
     """Whoever has a module has imported torch, so this never has to."""
-    return "torch" in sys.modules and isinstance(value, sys.modules["torch"].nn.Module)
+    torch = sys.modules.get("torch")
+    return torch is not None and isinstance(value, torch.nn.Module)
 
 
 def _name_of(value: Any) -> str:
     return getattr(value, "__name__", type(value).__name__)
 
 
-def _takes(function: Any, count: int) -> bool:
+def _takes(function: Any, count: int, *keywords: str) -> bool:
     try:
-        inspect.signature(function.forward if is_module(function) else function).bind(*range(count))
+        signature = inspect.signature(function.forward if is_module(function) else function)
+        signature.bind(*range(count), **dict.fromkeys(keywords))
     except TypeError:
         return False
     except ValueError:  # A compiled function does not say.
-        return count == 1
+        return count == 1 and not keywords
     return True
 
 

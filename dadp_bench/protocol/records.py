@@ -11,6 +11,8 @@ from dadp_bench.core.references import NO_CHANGE
 MAX_SETTINGS_BYTES = 16_384
 MAX_SETTINGS_DEPTH = 16
 MAX_TRAIN_SEEDS = 100
+FILE_CHECKSUM, FOLDER_CHECKSUM = "policy_sha256", "checkpoint_sha256"
+"""Keys of a run's settings: of the policy file that played, and of a sweep's checkpoint."""
 
 
 def _one_line(text: str) -> str:
@@ -27,6 +29,13 @@ def _web_link(link: str) -> str:
     return link
 
 
+def plain_value(value: Any) -> Any:
+    """For `json.dumps`: a NumPy or torch value as the numbers that it holds."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"a {type(value).__name__} is not a JSON value")
+
+
 def _bounded_json(settings: dict[str, Any]) -> dict[str, Any]:
     level: list[Any] = [settings]
     for _ in range(MAX_SETTINGS_DEPTH):
@@ -35,7 +44,7 @@ def _bounded_json(settings: dict[str, Any]) -> dict[str, Any]:
     if level:
         raise ValueError(f"must nest at most {MAX_SETTINGS_DEPTH} levels deep")
     try:
-        text = json.dumps(settings, allow_nan=False)
+        text = json.dumps(settings, allow_nan=False, default=plain_value)
     except (TypeError, ValueError):
         raise ValueError("must hold only JSON values and finite numbers") from None
     if len(text) > MAX_SETTINGS_BYTES:

@@ -8,10 +8,10 @@ from pydantic import Field, JsonValue, ValidationError
 
 from dadp_bench.core.registry import get_suite
 from dadp_bench.core.suite import BODIES, Suite
+from dadp_bench.core.variant import Information
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.files import write_text
 from dadp_bench.plumbing.user_files import first_problem, read_bounded
-from dadp_bench.protocol.agent import Information
 from dadp_bench.protocol.frames import episode_frame
 from dadp_bench.protocol.records import (
     DomainEpisodes,
@@ -102,8 +102,7 @@ class Result(Record):
         return score_table(self, html=True)
 
 
-def load_result(path: str | Path) -> Result:
-    """Read a result file. This checks its form; `verify_result` checks its claims."""
+def read_result_text(path: str | Path) -> str:
     content = read_bounded(path, MAX_FILE_BYTES)
     if (
         content.count(b"[") + content.count(b"{") > MAX_CONTAINERS
@@ -113,9 +112,15 @@ def load_result(path: str | Path) -> Result:
             f"{path} is past the limit of {MAX_CONTAINERS} containers or {MAX_COMMAS} values."
         )
     try:
-        return Result.model_validate_json(content.decode("utf-8-sig"))
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def load_result(path: str | Path) -> Result:
+    """Read a result file. This checks its form; `verify_result` checks its claims."""
+    try:
+        return Result.model_validate_json(read_result_text(path))
     except ValidationError as error:
         remedy = "Write it again with `dadp-bench eval --out`."
         if any(problem["loc"] == ("format",) for problem in error.errors(include_input=False)):

@@ -14,12 +14,12 @@ from dadp_bench.core.registry import select
 from dadp_bench.core.task import Task
 from dadp_bench.envs.contract import working_task
 from dadp_bench.envs.stepper import Stepper
+from dadp_bench.players.resolve import find_agent, find_players
 from dadp_bench.plumbing.errors import AgentError
 from dadp_bench.portable.file import release
 from dadp_bench.protocol.agent import Agent, ContextAgent, PrivilegedAgent, TaskInfo, task_info
 from dadp_bench.protocol.episodes import checked_actions
-from dadp_bench.runs.evaluate import agent_for
-from dadp_bench.runs.players import players
+from dadp_bench.protocol.policy import as_agent
 
 SLOTS, STEPS = 5, 20
 """A trial is two episodes of this many steps in each slot."""
@@ -66,7 +66,7 @@ class _Trial:
 def check(agent: Any, task: str | TaskInfo, checkpoint: str | Path | None = None) -> list[str]:
     """The rules that an agent breaks, each with its remedy. `agent` is as for `evaluate`."""
     info = task_info(task)
-    one, twin = (agent_for(agent, info, checkpoint) for _ in range(2))
+    one, twin = (as_agent(find_agent(agent, info, checkpoint)) for _ in range(2))
     return _checked(one, twin, info.name)
 
 
@@ -75,7 +75,10 @@ def check_all(
 ) -> Iterator[tuple[str, list[str]]]:
     """What `dadp-bench check` does: each player's task, and its problems."""
     offered = [one.name for one in select(tasks, suite)[1]]
-    twice = [players(agent, offered, bool(tasks), checkpoints)[1] for _ in range(2)]
+    twice = [
+        find_players(agent, offered, named=bool(tasks), checkpoints=checkpoints)[1]
+        for _ in range(2)
+    ]
     for one, twin in zip(*twice, strict=True):
         yield one.task, _checked(one.agent, twin.agent, one.task)
 

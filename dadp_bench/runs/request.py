@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Box
 
-from dadp_bench.datasets.load import FlatDataset, load_dataset
+from dadp_bench.datasets.flat import FlatDataset
+from dadp_bench.datasets.load import load_dataset
+from dadp_bench.datasets.read import DOMAIN_KEY
 from dadp_bench.plumbing.errors import InputError
-from dadp_bench.portable.checkpoints import Manifest, Spaces
-from dadp_bench.protocol.agent import TaskInfo, task_info
+from dadp_bench.portable.checkpoints import Spaces
+from dadp_bench.protocol.agent import TaskInfo
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,14 +34,20 @@ class TrainRequest:
     validate_every: int | None = None
     """Updates between scores on the tuning split, for the curves."""
     tensorboard: bool = False
+    domain_key: str = DOMAIN_KEY
+    """The key of the data's `infos` that labels the body."""
 
     def load(self) -> tuple[FlatDataset, TaskInfo, dict[str, Any]]:
         """The data with actions in [-1, 1], the task as it shows it, and a `Manifest`'s fields."""
         task, is_own = self.task, self.task.name == self.dataset
-        data = load_dataset(self.dataset, self.domains, task=None if is_own else task)
+        data = load_dataset(
+            self.dataset, self.domains, task=None if is_own else task, domain_key=self.domain_key
+        )
         record: dict[str, Any] = {"task": task.name, "train_seed": self.seed, "dataset": data.id}
         if self.domains is not None:
             record["domains"] = sorted(map(int, set(self.domains)))
+        if self.domain_key != DOMAIN_KEY:
+            record["domain_key"] = self.domain_key
         if is_own:
             spaces = _spaces(data, task.horizon)
             return _scaled(data, spaces), task, record | {"spaces": spaces.model_dump()}
@@ -51,28 +59,19 @@ class TrainRequest:
         return data, task.with_shifts(shifts), record
 
 
-def own_task(name: str, observation_size: int, action_size: int, horizon: int) -> TaskInfo:
-    observations = Box(-np.inf, np.inf, (observation_size,), np.float32)
-    return TaskInfo(name, observations, Box(-1.0, 1.0, (action_size,), np.float32), horizon)
-
-
-def trained_task(manifest: Manifest) -> TaskInfo:
-    """The task as a checkpoint's training saw it."""
-    if spaces := manifest.spaces:
-        sizes = spaces.observation_size, len(spaces.action_low)
-        return own_task(manifest.task, *sizes, spaces.horizon)
-    return task_info(manifest.task).with_shifts(manifest.shifts)
-
-
 def _spaces(data: FlatDataset, horizon: int) -> Spaces:
-    """An action's range is the declared one widened to the data, or the data's if unbounded."""
+    """An action's range is the data's, or the declared one if the data fills half of it.
+
+    Much wider bounds, such as ±100, only stand in for none, and would shrink the data to a point.
+    """
     assert data.action_space is not None
-    if not (np.isfinite(data.actions).all() and np.isfinite(data.observations).all()):
+    taught = [data.actions] + ([] if data.expert_actions is None else [data.expert_actions])
+    if not all(np.isfinite(column).all() for column in (*taught, data.observations)):
         raise InputError(f"{data.id} holds NaN or infinity. Leave those episodes out of it.")
-    low, high = data.actions.min(axis=0), data.actions.max(axis=0)
-    declared = data.action_space
-    low = np.where(declared.bounded_below, np.minimum(declared.low, low), low)
-    high = np.where(declared.bounded_above, np.maximum(declared.high, high), high)
+    low = np.min([actions.min(axis=0) for actions in taught], axis=0).astype(np.float64)
+    high = np.max([actions.max(axis=0) for actions in taught], axis=0).astype(np.float64)
+    widest = np.minimum(data.action_space.low, low), np.maximum(data.action_space.high, high)
+    low, high = np.where(widest[1] - widest[0] <= 2 * (high - low), widest, (low, high))
     return Spaces(
         observation_size=data.observations.shape[1],
         action_low=low.tolist(),

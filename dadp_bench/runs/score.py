@@ -3,32 +3,30 @@
 import sys
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from itertools import groupby
 from pathlib import Path
-from threading import Event
-from typing import Any, NamedTuple
 
 from dadp_bench.core.bodies import CustomDomains, tasks_with_parameters
-from dadp_bench.core.registry import get_task, select
-from dadp_bench.core.suite import Suite
+from dadp_bench.core.registry import get_suite, names_several, select_suites
 from dadp_bench.players.installed import is_ours
-from dadp_bench.plumbing.errors import BenchError, InputError, choose
+from dadp_bench.players.resolve import find_players
+from dadp_bench.plumbing.errors import BenchError, InputError
 from dadp_bench.plumbing.files import check_replaceable
-from dadp_bench.plumbing.threads import usable_cores
-from dadp_bench.portable.file import is_file_agent, release
-from dadp_bench.protocol.agent import Agent, information_of
+from dadp_bench.plumbing.threads import limited_to, usable_cores
+from dadp_bench.portable.file import is_file_agent
+from dadp_bench.protocol.agent import information_of
+from dadp_bench.protocol.conduct import acts_as_recorded
 from dadp_bench.protocol.episodes import DEFAULT_SLOTS
 from dadp_bench.protocol.evaluation import (
-    bodies_to_score,
+    Conditions,
     current_versions,
-    evaluate_task,
-    identify,
 )
 from dadp_bench.protocol.merge import merge_results, part_of
-from dadp_bench.protocol.records import RunRecord
 from dadp_bench.protocol.result import Result, load_result
-from dadp_bench.protocol.scoring import PROTOCOLS
+from dadp_bench.protocol.suite_results import SuiteResults, path_for
+from dadp_bench.protocol.verify import verify_result
+from dadp_bench.runs.jobs import Job, jobs_for
 from dadp_bench.runs.lanes import side_by_side
-from dadp_bench.runs.players import players
 
 MAX_LANES = 4
 """Runs at once. Each holds its episodes in memory, and all wait for one lock of Python's."""
@@ -42,22 +40,11 @@ class UnfinishedError(BenchError):
         self.result = result
 
 
-class _Job(NamedTuple):
-    agent: Agent
-    run: RunRecord
-    splits: set[str]
-    custom: list[dict[str, Any]]
-
-    @property
-    def label(self) -> str:
-        return f"{self.run.task}, training seed {self.run.train_seed}"
-
-
 def score(
     agent: str | Path,
     tasks: str | Sequence[str] | None = None,
     *,
-    suite: str | None = None,
+    suite: str | Sequence[str] | None = None,
     splits: str | Sequence[str] | None = None,
     protocol: str = "quick",
     seed: int = 0,
@@ -68,56 +55,57 @@ def score(
     slots: int = DEFAULT_SLOTS,
     device: str | None = None,
     threads: int | None = None,
-) -> Result:
+) -> Result | SuiteResults:
     """What `dadp-bench eval` does. The arguments are its flags, and mostly those of `evaluate`.
 
     `out` is written after each run. If some fail, the same call does only what is missing.
+    With several suites, each gets a file whose name ends with the suite's.
     """
-    protocol = choose("protocol", protocol, PROTOCOLS)
+    conditions = Conditions(
+        splits=splits,
+        protocol=protocol,
+        seed=seed,
+        domains=domains,
+        slots=slots,
+        threads=threads,
+    )
     path = None if out is None else Path(out)
-    check_replaceable(path, "protocol")
     named = [tasks] if isinstance(tasks, str) else tasks
-    _, usual = select(named, suite)
+    chosen, several = select_suites(named, suite), names_several(suite)
+    paths = {
+        own.name: path and (path_for(path, own.name) if several else path) for own, _ in chosen
+    }
+    for own_path in paths.values():
+        check_replaceable(own_path, "protocol")
+    usual = list(dict.fromkeys(task for _, own in chosen for task in own))
     if domains is not None and not named:
         usual = tasks_with_parameters(usual, domains)
-    # All agents are made first, so that bad input is refused before anything runs.
-    offered = [task.name for task in usual]
-    name, made = players(agent, offered, bool(named), checkpoints, train_seed, device)
-    chosen, _ = select([one.task for one in made], suite)
-    jobs = []
-    for task, own_seed, own in made:
-        scored, custom = bodies_to_score(get_task(task), chosen, splits, domains)
-        run = identify(own, task, name, seed, own_seed, slots).run
-        bodies = [domain.to_dict() for domain in custom]
-        jobs.append(_Job(own, run, {domain.split for domain in scored + custom}, bodies))
+    with limited_to(threads):
+        name, players = find_players(
+            agent,
+            [task.name for task in usual],
+            named=bool(named),
+            checkpoints=checkpoints,
+            train_seed=train_seed,
+            device=device,
+            purpose="acting" if conditions.protocol == "quick" else "long scoring",
+        )
+        jobs = jobs_for(name, players, conditions, suite)
+        if not several:
+            return _play_all(jobs, path)
+        by_suite = groupby(jobs, lambda job: get_suite(str(job.conditions.suite)).name)
+        return SuiteResults(_play_all(list(own), paths[key]) for key, own in by_suite)
 
-    def play(job: _Job, stop: Event) -> Result:
-        try:
-            return evaluate_task(
-                job.agent,
-                job.run.task,
-                splits,
-                protocol,
-                seed,
-                domains=domains,
-                suite=f"{chosen.name}@{chosen.version}",
-                name=name,
-                train_seed=job.run.train_seed,
-                slots=slots,
-                threads=threads,
-                stop=stop,
-            )
-        finally:
-            release(job.agent)
 
-    done = _earlier_runs(path, jobs, (name, protocol, seed), chosen)
+def _play_all(jobs: Sequence[Job], path: Path | None) -> Result:
+    done = _earlier_runs(path, jobs)
     failures: list[tuple[str, BenchError]] = []
     unsaved = None
     # A stranger's agents may share a model or a generator, so they take turns.
-    apart = is_ours(name) or all(is_file_agent(job.agent) for job in jobs)
-    lanes = min(usable_cores(threads), MAX_LANES) if apart else 1
+    apart = is_ours(jobs[0].name) or all(is_file_agent(job.agent) for job in jobs)
+    lanes = min(usable_cores(), MAX_LANES) if apart else 1
     left = [job for job in jobs if job.label not in done]
-    with closing(side_by_side(play, left, lanes)) as finished:
+    with closing(side_by_side(Job.play, left, lanes)) as finished:
         for job, outcome in finished:
             try:
                 done[job.label] = outcome()
@@ -140,7 +128,7 @@ def score(
     return result
 
 
-def _joined(done: dict[str, Result], jobs: Sequence[_Job]) -> Result:
+def _joined(done: dict[str, Result], jobs: Sequence[Job]) -> Result:
     result = merge_results([done[job.label] for job in jobs if job.label in done])
     missing = [job.label for job in jobs if job.label not in done]
     return result.model_copy(update={"unfinished": missing})
@@ -158,9 +146,7 @@ def _try_saving(result: Result, path: Path | None) -> str | None:
     return None
 
 
-def _earlier_runs(
-    path: Path | None, jobs: Sequence[_Job], command: tuple[str, str, int], suite: Suite
-) -> dict[str, Result]:
+def _earlier_runs(path: Path | None, jobs: Sequence[Job]) -> dict[str, Result]:
     """Those of an unfinished file that this command would repeat exactly.
 
     A finished file is never reused: the agent's code may have changed since.
@@ -170,17 +156,31 @@ def _earlier_runs(
         earlier = load_result(path) if path and path.is_file() else None
     if earlier is None or not earlier.unfinished:
         return {}
-    made_by = (earlier.agent, earlier.protocol, earlier.seed), earlier.suite, earlier.versions
-    if made_by != (command, suite.name, current_versions(suite)):
+    name, conditions = jobs[0].name, jobs[0].conditions
+    suite = get_suite(str(conditions.suite))
+    made_by = earlier.agent, earlier.protocol, earlier.seed, earlier.suite, earlier.versions
+    if made_by != (name, conditions.protocol, conditions.seed, suite.name, current_versions(suite)):
         return {}
     done = {}
     for job in jobs:
         if job.run in earlier.runs and information_of(job.agent) == earlier.information:
             part = part_of(earlier, job.run)
             same_bodies = part.custom_domains.get(job.run.task, []) == job.custom
-            if same_bodies and {row.split for row in part.episodes} == job.splits:
+            same_splits = {row.split for row in part.episodes} == job.splits
+            if same_bodies and same_splits and _is_same_policy(job, part):
                 done[job.label] = part
                 print(f"Keeping {job.label} from {path}.", file=sys.stderr)
     if len(done) == len(jobs):  # Nothing is left to run, so nothing else would rewrite the file.
         _try_saving(_joined(done, jobs), path)
     return done
+
+
+def _is_same_policy(job: Job, earlier: Result) -> bool:
+    """Equal settings prove it only if they hold a checksum. Other agents must act as they did."""
+    with suppress(BenchError):
+        verify_result(earlier, replay_evidence=not is_ours(job.name))  # The task may be edited too.
+        if is_ours(job.name) or is_file_agent(job.agent):
+            return True
+        repeats = acts_as_recorded(job.agent, earlier, job.run)
+        return "sha256" in job.run.settings if repeats is None else repeats
+    return False

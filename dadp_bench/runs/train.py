@@ -6,18 +6,20 @@ from typing import Any
 
 from dadp_bench.core.registry import get_task, task_names
 from dadp_bench.datasets.catalog import checked_id, defined_plan, main_dataset
-from dadp_bench.datasets.load import flat_sizes
 from dadp_bench.datasets.origin import recorded_task
+from dadp_bench.datasets.read import DOMAIN_KEY, flat_sizes
 from dadp_bench.datasets.store import open_dataset
-from dadp_bench.players.installed import find_trainer, is_online
+from dadp_bench.players.installed import TRAINERS, find
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.settings import nested
+from dadp_bench.portable.checkpoints import own_task
 from dadp_bench.protocol.agent import TaskInfo, task_info
-from dadp_bench.runs.request import TrainRequest, own_task
+from dadp_bench.protocol.policy import is_module
+from dadp_bench.runs.request import TrainRequest
 
 
 def train(
-    agent: str,
+    agent: Any,
     task: str | TaskInfo | None = None,
     out: str | Path | None = None,
     *,
@@ -29,11 +31,13 @@ def train(
     settings: Mapping[str, Any] | None = None,
     validate_every: int | None = None,
     tensorboard: bool = False,
+    domain_key: str = DOMAIN_KEY,
 ) -> Path:
     """Train an agent, or resume training it, and return the folder of its checkpoint.
 
     Args:
-        agent: A trainable agent from `dadp-bench list`.
+        agent: A trainable agent from `dadp-bench list`, a subclass of `kit.Model`, a `kit.Method`,
+            or either of those as `module:name`.
         task: By default, the one that `dataset` was recorded on. Your own data needs none.
         out: The folder for the checkpoint and curves.
         dataset: A Minari id. By default the task's main dataset, which is built if missing.
@@ -44,16 +48,19 @@ def train(
         settings: Changes to the preset, such as `{"encoder.lag": 32}`.
         validate_every: Updates between scores on `Val`, which go into the policy's curve.
         tensorboard: Whether to write the curves for TensorBoard too.
+        domain_key: The key of the data's `infos` that labels the body.
     """
     trainer = find_trainer(agent)
     if out is None:
         raise InputError("Give `out`, the folder for the checkpoint.")
-    if is_online(agent) and (dataset is not None or task is None):
+    if is_online(trainer) and (dataset is not None or task is None):
         raise InputError(f"{agent} trains in the simulator. Give --task, and no --dataset.")
     if dataset is not None:
         dataset = checked_id(dataset)
     elif task is not None:
-        dataset = main_dataset(get_task(task_info(task).name))
+        dataset = main_dataset(
+            get_task(task_info(task).name), getattr(trainer, "dataset_kind", None)
+        )
     else:
         raise InputError("Say what to train on, with --task, or --dataset, or both.")
     trainer(
@@ -68,17 +75,35 @@ def train(
             domains=domains,
             validate_every=validate_every,
             tensorboard=tensorboard,
+            domain_key=domain_key,
         )
     )
     return Path(out)
+
+
+def find_trainer(given: Any) -> Any:
+    """What is called with a `TrainRequest`."""
+    found = find(given, TRAINERS) if isinstance(given, str) else given
+    if hasattr(found, "as_method"):
+        return found.as_method(given if isinstance(given, str) else "")
+    if not callable(found) or is_module(found):
+        raise InputError(
+            f"{given!r:.100} is no trainer. Give a subclass of kit.Model, or a kit.Method."
+        )
+    return found
+
+
+def is_online(trainer: Any) -> bool:
+    """Whether it learns in the simulator, and so takes no dataset."""
+    return getattr(trainer, "online", False)
 
 
 def _task_of(name: str) -> TaskInfo:
     if plan := defined_plan(name):
         return task_info(plan.task)
     dataset = open_dataset(name)
-    if (recorded := recorded_task(dataset.storage.metadata)) in task_names():
+    if (recorded := recorded_task(dataset.metadata)) in task_names():
         return task_info(str(recorded))
-    episodes = dataset.storage.get_episode_metadata(dataset.episode_indices)
+    episodes = dataset.get_episode_metadata(range(dataset.total_episodes))
     horizon = max((int(episode["total_steps"]) for episode in episodes), default=1)
     return own_task(name, *flat_sizes(name, dataset), horizon)

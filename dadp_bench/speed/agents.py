@@ -14,7 +14,7 @@ from dadp_bench.core.registry import suite_of
 from dadp_bench.core.task import Task
 from dadp_bench.datasets.catalog import dataset_id
 from dadp_bench.envs.mujoco.task import MujocoTask
-from dadp_bench.players.installed import make_agent
+from dadp_bench.players.resolve import make_agent
 from dadp_bench.plumbing.errors import BenchError, UnsupportedTaskError
 from dadp_bench.portable.file import release
 from dadp_bench.protocol.agent import Agent

@@ -7,9 +7,9 @@ from functools import partial
 import mujoco
 
 from dadp_bench.core.task import Task
-from dadp_bench.players.installed import find_trainer
 from dadp_bench.plumbing.errors import choose
 from dadp_bench.plumbing.progress import progress_bar
+from dadp_bench.runs.train import find_trainer
 from dadp_bench.speed import agents, limit, scaling, simulation
 from dadp_bench.speed.timing import Comparison, comparison_table
 

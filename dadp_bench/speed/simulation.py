@@ -11,7 +11,7 @@ import numpy as np
 
 from dadp_bench.core.registry import env_id
 from dadp_bench.core.task import Task
-from dadp_bench.players.installed import make_agent
+from dadp_bench.players.resolve import make_agent
 from dadp_bench.protocol.agent import Agent
 from dadp_bench.speed.timing import Comparison, interleave, per_second
 

@@ -36,7 +36,7 @@ DEFAULT_GUIDANCE = "0.1"
 
 @functools.cache
 def read_entry(name: str) -> Entry:
-    return Entry.of(load_result(path := ROOT / f"{name}.json"), path)
+    return Entry.submitted(load_result(path := ROOT / f"{name}.json"), path)
 
 
 def seed_0(name: str, task: str, measure: str = "return") -> str:

@@ -43,7 +43,7 @@ def returns(of: Entry) -> Summary:
         task: np.array([[row.returns for row in own] for own in by_seed(rows).values()])
         for (task, _), rows in groups.items()
     }
-    return Summary.of(arrays, of.with_every_body("OOD", arrays))
+    return Summary.of(arrays, of.with_given_bodies("OOD", arrays))
 
 
 def scores() -> str:

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import yaml
 
 from dadp_bench import TASKS, load_result
+from dadp_bench.core.variant import SIMULATOR
 from dadp_bench.leaderboard.board import make_tables
 from dadp_bench.leaderboard.entry import Entry, load_entries
 from dadp_bench.leaderboard.formats import rank_text
-from dadp_bench.leaderboard.rules import SIMULATOR
 from dadp_bench.leaderboard.site import FOLDER
-from dadp_bench.players.installed import shipped_name
+from dadp_bench.players.installed import alias_for
 from dadp_bench.plumbing.text import spread, text_table
 from dadp_bench.protocol.records import DomainEpisodes
 from dadp_bench.protocol.scoring import by_seed, by_split, tally
@@ -45,7 +45,7 @@ def summary(entry: Entry, split: str) -> Summary:
 
 def name_of(entry: Entry) -> str:
     """For `eval --agent`."""
-    return entry.agent if entry.in_main_track else shipped_name(entry.agent, entry.track.dataset)
+    return entry.agent if entry.in_main_track else alias_for(entry.agent, entry.track.dataset)
 
 
 @functools.cache

@@ -27,16 +27,16 @@ def cells(path: Path, keep: Filter) -> tuple[float, list[str]]:
     """Of the episodes to keep: the mean over their tasks, and the figures under `HEADERS`."""
     episodes = load_result(path).episodes
     groups = by_split(row for row in episodes if row.split == SPLIT and keep(row))
-    switched, steady = (
-        Summary.of(
-            {name: normalized_array(list(map(pick, rows))) for (name, _), rows in groups.items()}
-        )
+    after, without = (
+        {name: normalized_array(list(map(pick, rows))) for (name, _), rows in groups.items()}
         for pick in (lambda row: row, DomainEpisodes.unchanged)
     )
+    switched, steady = Summary.of(after), Summary.of(without)
+    cost = Summary.of({name: without[name] - after[name] for name in after})  # Paired by seed too.
     pooled = switch_score([row for rows in groups.values() for row in rows])
     assert pooled is not None
     steps = "-" if pooled.steps_to_recover is None else f"{pooled.steps_to_recover:.0f}"
-    scores = switched.mean.text(), f"{steady.mean.value:z.1f}", steady.lead_over(switched).text()
+    scores = switched.mean.text(), f"{steady.mean.value:z.1f}", cost.mean.text()
     return switched.mean.value, [
         *scores,
         f"{pooled.survival:.0f}",

@@ -10,8 +10,8 @@ from dadp_agents.dadp.algorithm import Dadp
 from dadp_bench import InputError, load_result
 from dadp_bench.kit.folder import claim_folder
 from dadp_bench.kit.windows import Scaling
-from dadp_bench.players.installed import find_trainer
 from dadp_bench.runs.sweep.plan import load_sweep
+from dadp_bench.runs.train import find_trainer
 from support import ROOT, TINY, evaluate
 
 
@@ -52,6 +52,7 @@ def test_the_clamp_reaches_the_sampler():
     assert path[-1].abs().max() == 0.5
 
 
+@pytest.mark.slow
 def test_a_supervised_encoder_learns_the_bodies(cli, mini, tmp_path):
     changes = "encoder.supervised=true", "encoder.training.updates=400", "policy.training.updates=1"
     assert cli(*TINY[: TINY.index("--set") + 1], *changes, "--out", tmp_path)[0] == 0
@@ -98,10 +99,10 @@ def test_a_run_begun_before_a_switch_existed_resumes_only_with_it_off(tmp_path):
     class Later(Earlier):
         conditioned: bool = False
 
-    claim_folder(tmp_path, {}, Earlier())
-    claim_folder(tmp_path, {}, Later())
+    claim_folder(tmp_path, {}, Earlier(), {})
+    claim_folder(tmp_path, {}, Later(), {})
     with pytest.raises(InputError, match="another config"):
-        claim_folder(tmp_path, {}, Later(conditioned=True))
+        claim_folder(tmp_path, {}, Later(conditioned=True), {})
 
 
 def test_a_frozen_z_follows_the_history_and_then_stays():

@@ -69,6 +69,7 @@ def replay(agent, data, steps=12):
 
 
 @pytest.mark.parametrize("name", [name for name in AGENTS if name not in ACTOR_CRITICS])
+@pytest.mark.slow
 def test_it_learns_and_only_bc_cannot_tell_the_bodies_apart(name, tmp_path):
     data = toy_data(hold_at_a_half)
     agent = AGENTS[name][0](trained(name, data, tmp_path)[0], {})
@@ -165,6 +166,7 @@ def test_meta_dts_world_model_predicts_the_transition_one_lag_on(lag):
 
 
 @pytest.mark.parametrize("name", ACTOR_CRITICS)
+@pytest.mark.slow
 def test_an_actor_critic_learns_from_random_actions_which_way_to_push_each_body(name, tmp_path):
     data = toy_data(explore)
     longer = SHORT | {"training": SHORT["training"] | {"updates": 700}}
@@ -229,6 +231,7 @@ def test_corros_actor_loss_trains_neither_the_critics_nor_the_pooling():
 
 
 @pytest.mark.parametrize("name", ["prompt_dt", "meta_dt", "corro"])
+@pytest.mark.slow
 def test_it_imitates_the_experts_action_and_not_the_drivers(name, tmp_path):
     data = toy_data(explore)
     data = replace(data, expert_actions=np.full_like(data.actions, 0.6))

@@ -11,6 +11,7 @@ pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a G
 
 GPU = "cuda"
 STAGES = {
+    "kalman": ["codes.", "filter.", "policy."],
     "dadp": ["encoder.", "policy."],
     "dadp-plus": ["dynamics.", "policy."],
     "diffusion": ["policy."],
@@ -23,7 +24,7 @@ STAGES = {
     "oracle": [""],
 }
 PRESETS = [(agent, "compact") for agent in STAGES]
-PRESETS += [(agent, "paper") for agent in STAGES if agent != "dadp-plus"]
+PRESETS += [(agent, "paper") for agent in STAGES if agent not in ("dadp-plus", "kalman")]
 
 
 def first_actions(agent, data):

@@ -214,6 +214,7 @@ def test_the_encoder_learns_the_hidden_gain(name, tmp_path):
 @pytest.mark.parametrize(
     ("name", "bfloat16"), [("paper", False), ("compact", False), ("compact", True)]
 )
+@pytest.mark.slow
 def test_the_policy_learns_each_bodys_action_from_its_history(name, bfloat16, tmp_path):
     # Dividing a composite by alpha(1) magnifies its error 119 times, so it needs longer.
     updates = 2000 if name == "paper" else 300

@@ -115,6 +115,7 @@ def test_dr_has_the_training_of_rma(task):
 
 
 @pytest.mark.parametrize("agent", ["rma", "dr"])
+@pytest.mark.slow
 def test_a_run_resumes_records_its_steps_and_exports(agent, tmp_path, monkeypatch, store):
     begun = interrupt_third_block(monkeypatch)
     with pytest.raises(KeyboardInterrupt):

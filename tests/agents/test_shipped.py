@@ -10,7 +10,7 @@ from dadp_bench import get_task
 from dadp_bench.core.suite import BODIES, META, REWIRED
 from dadp_bench.leaderboard.folder import entry_stem
 from dadp_bench.leaderboard.rerun import _shipped_agent
-from dadp_bench.players.installed import shipped_name
+from dadp_bench.players.installed import alias_for
 from support import ROOT
 
 MANIFESTS = [
@@ -31,7 +31,7 @@ SHIPPED = {
 
 def selecting(manifest):
     """The name of the agent that loads it."""
-    return shipped_name(manifest["agent"], manifest["dataset"].split("/")[-1].removesuffix("-v0"))
+    return alias_for(manifest["agent"], manifest["dataset"].split("/")[-1].removesuffix("-v0"))
 
 
 @pytest.mark.parametrize("manifest", MANIFESTS, ids=lambda one: f"{selecting(one)}-{one['task']}")

@@ -89,6 +89,7 @@ def test_a_users_own_encoder_is_probed(cli, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("command", ["tsne", "adaptation", "denoising"])
+@pytest.mark.slow
 def test_the_plots_are_drawn(cli, tmp_path, command):
     assert cli("analyze", command, "--task", "Relocate", "--out", tmp_path / "plot.PNG")[0] == 0
     assert np.asarray(Image.open(tmp_path / "plot.PNG")).std() > 5
@@ -102,6 +103,7 @@ def test_scores_are_plotted_against_each_parameter(cli, tmp_path):
 
 
 @pytest.mark.skipif("MUJOCO_GL" not in os.environ, reason="set MUJOCO_GL=egl to test rendering")
+@pytest.mark.slow
 def test_gaits_become_a_strip_or_a_video(cli, tmp_path):
     flags = "--task", "Hopper", "--agent", "random", "--domain", "0", "3"
     for name, size in (("strip.jpg", (1280, 320)), ("video.gif", (320, 160))):

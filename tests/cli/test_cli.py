@@ -96,6 +96,7 @@ def test_bad_input_gets_one_line_with_the_remedy(cli, own_agent, command, cause)
 
 
 @pytest.mark.parametrize("task", TASKS)
+@pytest.mark.slow
 def test_every_task_gives_raw_returns_on_custom_bodies(cli, tmp_path, task):
     bodies, out = tmp_path / "bodies.yaml", tmp_path / "result.json"
     bodies.write_text("- {friction: 0.7}\n")

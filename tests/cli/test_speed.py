@@ -8,6 +8,7 @@ from dadp_bench.speed.limit import played_pieces, retracings
 from dadp_bench.speed.timing import Comparison, comparison_table
 
 
+@pytest.mark.slow
 def test_speed_reports_paired_ratios_against_their_bounds(cli):
     slow = Comparison("steps", [2, 9, 4], "peer", [1, 3, 2], at_least=2.5)
     table = comparison_table([slow, Comparison("alone", [5, 7, 6])])

@@ -7,6 +7,7 @@ import json
 import pytest
 
 import dadp_bench
+from dadp_bench.protocol.merge import merge_results
 from support import HOSTILE, Constant, evaluate
 
 
@@ -76,3 +77,39 @@ def test_a_name_means_the_entry_of_the_suite_that_is_asked_for(cli, flags):
 def test_entries_of_two_suites_are_not_compared(cli):
     status, _, errors = cli("compare", "dadp", "dadp-rewired")
     assert status == 2 and "different suites" in errors
+
+
+def test_the_overall_score_is_the_mean_of_the_suites_and_needs_every_one(cli):
+    output = cli("compare", "dadp", "rma", "--suite", "all", "--format", "json")[1]
+    scores = {(row["name"], row["suite"]): row for row in json.loads(output) if not row["minus"]}
+    suites = [scores["DADP", suite] for suite in ("bodies", "rewired", "meta")]
+    overall = scores["DADP", "overall"]
+    assert overall["value"] == pytest.approx(sum(row["value"] for row in suites) / 3)
+    widths = [row["high"] - row["low"] for row in suites]
+    assert 0 < overall["high"] - overall["low"] < sum(widths) / 3
+    assert {suite for name, suite in scores if name == "RMA"} == {"bodies"}
+
+
+def test_eval_takes_several_suites_and_ends_with_the_means(cli, tmp_path):
+    flags = "--suite", "meta", "rewired", "--task", "PointRobot", "Walker2dRewired"
+    status, output, _ = cli("eval", "--agent", "random", *flags, "--out", tmp_path / "mine.json")
+    assert status == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == [
+        "mine-meta.json",
+        "mine-rewired.json",
+    ]
+    assert "OOD mean over PointRobot: " in output
+    assert output.splitlines()[-1].partition("; ")[2].startswith("fixed: ")
+    assert "Overall" not in output  # It has not every task of either suite.
+
+
+def test_results_of_mixed_presets_are_compared_and_say_so():
+    def result(task, preset):
+        policy = dadp_bench.Policy(
+            lambda obs, _, state, noise: (0 * obs[:, :size], state), settings={"preset": preset}
+        )
+        size = dadp_bench.get_task(task).action_size
+        return evaluate(policy, task=task, splits="OOD", name="mine")
+
+    mixed = merge_results([result("PointRobot", "small"), result("CheetahDir", "large")])
+    assert "presets large and small" in " ".join(str(dadp_bench.compare(mixed)).split())

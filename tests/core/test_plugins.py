@@ -106,6 +106,7 @@ def test_a_suite_is_a_value_that_a_result_names(point):
         dadp_bench.register_suite(dadp_bench.Suite("bodies", "v0", ["Point"]))
 
 
+@pytest.mark.slow
 def test_each_broken_plug_in_is_named_with_its_cause_and_the_others_work(tmp_path):
     broken = {
         "Crashes": ("import missing_module", CARD, "No module named 'missing_module'"),
@@ -135,12 +136,13 @@ def test_each_broken_plug_in_is_named_with_its_cause_and_the_others_work(tmp_pat
     assert "domain" in python(code, cwd=tmp_path)  # Its own module may be imported before ours.
 
 
+@pytest.mark.slow
 def test_the_example_package_goes_from_install_to_a_board(tmp_path):
     pip = sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "--no-index"
     subprocess.run([*pip, "--target", tmp_path, ROOT / "examples/arm"], check=True)
     recipe = yaml.safe_load((tmp_path / "dadp_arm/recipe.yaml").read_text())
     recipe["family"][0]["steps"], recipe["specialist"]["steps"] = 1500, 5
-    recipe |= {"max_rounds": 1, "selection_episodes": 1, "reference_episodes": 5}
+    recipe |= {"max_rounds": 1, "selection_episodes": 1, "reference_episodes": 5, "floor": 30}
     (tmp_path / "short.yaml").write_text(yaml.safe_dump(recipe))
     brief = "encoder.training.updates=100 policy.training.updates=300 policy.width=32"
     for line in (

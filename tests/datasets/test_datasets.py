@@ -230,6 +230,7 @@ def test_a_cut_file_is_named_by_verify_and_by_loading(cli, copy_of_mini, name):
         dadp_bench.load_dataset(MINI, progress=False)
 
 
+@pytest.mark.slow
 def test_a_killed_build_leaves_no_dataset_and_resumes(store, monkeypatch):
     with subprocess.Popen([*BUILD_RANDOM, "60"], stderr=subprocess.DEVNULL) as process:
         while not list(store.glob(".*/*/*/0.safetensors")) and process.poll() is None:
@@ -316,6 +317,7 @@ def test_a_cut_copy_is_named_and_not_its_original(copy_of_mini):
     assert MINI not in str(caught.value)
 
 
+@pytest.mark.slow
 def test_another_tasks_data_is_refused_though_the_sizes_match(store):
     build.build_dataset(RANDOM, progress=False)
     with pytest.raises(InputError, match="recorded on Walker2d"):
@@ -348,7 +350,7 @@ def test_a_cut_shard_is_collected_again(store, monkeypatch):
     )
 
 
-@pytest.mark.parametrize("limit", [10_000, 600_000])  # In the shard, and in the HDF5 file.
+@pytest.mark.parametrize("limit", [10_000, 400_000])  # In the shard, and in the HDF5 file.
 def test_a_build_without_room_says_so_in_one_line_and_resumes(store, limit):
     ended = with_file_limit(limit, *BUILD_RANDOM, "2")
     assert ended.returncode == 1 and "Traceback" not in ended.stderr

@@ -65,6 +65,7 @@ def mirror(mini, tmp_path_factory):
     assert "hf_secret" not in logged and "Traceback" not in logged
 
 
+@pytest.mark.slow
 def test_the_stock_client_lists_and_downloads_from_the_mirror(mirror, tmp_path):
     assert mirror.address.startswith("127.0.0.1:")
     listing = client([*MINARI, "list", "remote"], tmp_path, **mirror.variables).stdout
@@ -119,6 +120,7 @@ def hub(tmp_path):
         server.shutdown()
 
 
+@pytest.mark.slow
 def test_publishing_uploads_what_the_stock_client_then_downloads(hub, tmp_path):
     publish = [*COMMAND, "datasets", "publish", SAMPLE, "--org", "lab"]
     dry = client([*publish, "--dry-run"], tmp_path, HF_ENDPOINT=hub.url)
@@ -138,6 +140,7 @@ def test_publishing_uploads_what_the_stock_client_then_downloads(hub, tmp_path):
     assert client([*COMMAND, "datasets", "verify", SAMPLE], reader).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_failed_download_keeps_nothing_and_a_retry_works(hub, tmp_path):
     hub.repository = "lab/sample"
     for file in (FIXTURES / "dataset-1/data").iterdir():

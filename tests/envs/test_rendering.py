@@ -101,3 +101,14 @@ print(len(opened), glfw.get_window_size(opened[1]))
         text=True,
     )
     assert (ended.returncode, ended.stdout) == (0, "2 (480, 480)\n"), ended.stderr
+
+
+def test_leaving_without_close_prints_nothing():
+    code = (
+        "import gymnasium as gym\n"
+        "env = gym.make('dadp_bench:DADP-Hopper-IID-v0', render_mode='rgb_array')\n"
+        "env.reset(); env.render()"
+    )
+    ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert ended.returncode == 0
+    assert "Traceback" not in ended.stderr

@@ -144,12 +144,14 @@ def test_a_run_resumes_and_a_child_inherits_its_bodies_rows(tmp_path):
     assert child.step == 0 and set(child.replay.oldest_first()[:, -1]) == {1}
 
 
+@pytest.mark.slow
 def test_the_pipeline_writes_a_specialist_and_references_for_every_domain(cli, tmp_path):
     recipe = trainer_of(get_task("Walker2d")).recipe().model_dump() | {
         "family": [STAGE, STAGE | {"draft": True}],
         "branch": [STAGE, STAGE],
         "specialist": STAGE | {"slots": 2},
         "max_rounds": 1,
+        "floor": -1e6,
         "selection_episodes": 1,
         "reference_episodes": 1,
     }
@@ -171,6 +173,7 @@ def test_the_pipeline_writes_a_specialist_and_references_for_every_domain(cli, t
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.slow
 def test_workers_end_with_the_command(tmp_path, ending):
     command = *COMMAND, "experts", "train", "--task", "Hopper", "--threads", "1", "--out", tmp_path
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
@@ -209,6 +212,7 @@ def test_transfer_plays_each_expert_on_each_body(cli, tmp_path):
     assert matrix.shape == (2, 2) and matrix.diagonal().min() > 70 and matrix.min() < 30
 
 
+@pytest.mark.slow
 def test_references_are_near_0_and_100_when_measured_again():
     for agent, expected, margin in (("random", 0, 0.5), ("expert", 100, 5)):
         for score in evaluate(agent, splits=("IID", "OOD"), seed=123).scores:

@@ -12,6 +12,7 @@ def test_the_gate_needs_both_survival_and_a_loss():
 
 
 @pytest.mark.parametrize("task", ["Walker2d", "Hopper"])
+@pytest.mark.slow
 def test_being_told_of_a_switch_pays(task):
     # With one episode for each switch, either figure has a standard error of about 10 points.
     gate = measure_gate(get_task(task), episodes=1)

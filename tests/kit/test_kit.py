@@ -83,6 +83,7 @@ def test_a_loop_resumes_exactly_and_keeps_what_validated_best(tmp_path, monkeypa
         fitted(tmp_path / "cut", width=5)
 
 
+@pytest.mark.slow
 def test_validating_and_tensorboard_leave_a_reference_agent_as_it_is(cli, checkpoint, tmp_path):
     events = pytest.importorskip("tensorboard.backend.event_processing.event_accumulator")
     assert cli(*TINY, "--validate-every", 200, "--tensorboard", "--out", tmp_path)[0] == 0
@@ -93,6 +94,7 @@ def test_validating_and_tensorboard_leave_a_reference_agent_as_it_is(cli, checkp
     assert [one.value for one in logged] == pytest.approx(curve["val"][1:])
 
 
+@pytest.mark.slow
 def test_the_gru_example_goes_from_data_to_an_entry_that_holds(cli, mini, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     study = kit.Study("gru", EXAMPLE["Gru"], "runs", "Walker2d", seeds=[0], dataset="mini")

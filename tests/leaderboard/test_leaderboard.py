@@ -25,6 +25,7 @@ def rivals(cli, board):
     return {row["name"]: row for row in json.loads(show(cli, board, "json")) if not row["control"]}
 
 
+@pytest.mark.slow
 def test_entries_rank_only_with_their_like_and_with_three_seeds(cli, runs, board, one_task):
     assert cli("leaderboard", "verify", "--dir", board)[1].endswith("4 verified, 0 refused.\n")
     rows = rivals(cli, board)
@@ -131,6 +132,7 @@ def test_a_name_cannot_choose_the_path(name):
 
 
 @pytest.mark.parametrize("form", ["terminal", "markdown", "latex", "csv", "json"])
+@pytest.mark.slow
 def test_the_shipped_board_shows_outside_a_clone_with_its_controls(cli, form):
     status, output, _ = cli("leaderboard", "show", "--format", form, "--table", "OOD")
     assert status == 0 and all(

@@ -14,7 +14,7 @@ from dadp_bench.protocol.scoring import compute_scores
 from mock_hub import MockHub
 from support import COMMAND, FIXTURES, ROOT, evaluate, onnx_policy
 
-pytestmark = pytest.mark.usefixtures("one_task")
+pytestmark = [pytest.mark.usefixtures("one_task"), pytest.mark.slow]
 
 
 def steady(runs):
@@ -90,7 +90,11 @@ def test_a_copied_policy_is_refused_even_with_another_checksum(cli, board, tmp_p
 @pytest.mark.parametrize(
     ("policies", "cause"), [("shipped", "is privileged"), ("steady", "not the claimed")]
 )
-def test_a_privileged_agent_cannot_pass_as_zero_shot(cli, runs, tmp_path, policies, cause):
+def test_a_privileged_agent_cannot_pass_as_zero_shot(
+    cli, runs, tmp_path, monkeypatch, policies, cause
+):
+    # A forger writes the entry without the checks of `submit`.
+    monkeypatch.setattr("dadp_bench.leaderboard.policies.acts_as_recorded", lambda *_: True)
     result = evaluate("oracle", splits="OOD", protocol="standard")
     anonymous = [run.model_copy(update={"settings": {}}) for run in result.runs]
     result = result.model_copy(update={"information": "zero-shot", "runs": anonymous})

@@ -27,6 +27,7 @@ def test_a_relabelled_copy_is_refused_beside_its_original(cli, tmp_path):
         assert status == 1 and "hold the same episodes" in errors and "oracle.json" in errors
 
 
+@pytest.mark.slow
 def test_one_policy_is_not_three_seeds(cli, tmp_path):
     files = [scored(tmp_path, f"{seed}.json", train_seed=seed) for seed in range(3)]
     status, _, errors = cli("submit", *files, "--dir", tmp_path / "board")
@@ -40,6 +41,7 @@ def test_a_new_entry_uses_evaluation_seed_0(cli, tmp_path):
     assert status == 2 and "--seed 0" in errors
 
 
+@pytest.mark.slow
 def test_runs_of_a_newer_package_join_an_entry_and_other_versions_are_listed(cli, tmp_path):
     old, new = scored(tmp_path, "old.json"), scored(tmp_path, "new.json", 0.9, train_seed=1)
     old.write_text(old.read_text().replace(f'"{dadp_bench.__version__}"', '"0.0.1"'))

@@ -46,6 +46,7 @@ def test_it_sorts_and_users_words_stay_text(cli, board, tmp_path, one_task):
 
 
 @pytest.mark.parametrize("width", [1280, 390])
+@pytest.mark.slow
 def test_a_stranger_can_read_the_real_board(cli, tmp_path, width):
     with opened(cli, ROOT / "leaderboard", tmp_path, width) as page:
         text = page.locator("body").inner_text()

@@ -26,6 +26,7 @@ def assert_acts_alike(one, other, size):
 @pytest.mark.parametrize(
     "agent", ["dadp", "dadp-plus", "diffusion", "corro", "prompt-dt", "meta-dt", "bc", "fixed"]
 )
+@pytest.mark.slow
 def test_a_reference_agent_is_exported(cli, agent, tmp_path):
     path = tmp_path / "policy.onnx"
     assert cli("export", "--agent", agent, "--task", "Hopper", "--out", path)[0] == 0
@@ -52,6 +53,7 @@ def stable_baselines():
     ],
     ids=["step", "function", "module", "sb3"],
 )
+@pytest.mark.slow
 def test_a_users_policy_is_scored_and_exported(make, tmp_path):
     policy, path = make(), tmp_path / "mine.onnx"
     assert dadp_bench.export(policy, "Hopper", path)[path] < 1e-4
@@ -71,6 +73,7 @@ def test_a_trained_model_is_exported_and_trains_on(tmp_path, monkeypatch):
     assert not torch.equal(model.learn(64).policy.action_net.weight, before)
 
 
+@pytest.mark.slow
 def test_a_file_is_scored_without_torch(tmp_path):
     dadp_bench.export("bc", "Hopper", tmp_path)
     arguments = ["eval", "--agent", str(tmp_path / "hopper-seed-0.onnx"), "--split", "Val"]

@@ -82,6 +82,7 @@ def refusal(cli, path, task="Walker2d"):
         (endless, f"{worker.LOAD_SECONDS} seconds to load"),
     ],
 )
+@pytest.mark.slow
 def test_a_file_that_oversteps_is_refused(cli, tmp_path, make, cause):
     assert cause in refusal(cli, onnx_policy(tmp_path / "p.onnx", 0, *make()))
 

@@ -43,6 +43,7 @@ def test_the_step_depends_on_the_seed_and_is_not_announced():
     assert len(set(steps)) == 3 and all(300 <= step <= 500 for step in steps)
 
 
+@pytest.mark.slow
 def test_only_the_steps_after_the_switch_count(result):
     start, row = Start(BODY, 1, scoring_stream(0)), result.episodes[0]
     (episode,) = run_episodes(dadp_bench.make_agent("expert", TASK), [start])

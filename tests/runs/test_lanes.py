@@ -7,7 +7,7 @@ import pytest
 import torch
 
 import dadp_bench
-from dadp_bench.protocol.evaluation import evaluate_task
+from dadp_bench.protocol.evaluation import Conditions, evaluate_task
 from dadp_bench.runs.lanes import side_by_side
 
 TASKS = "PointRobot", "CheetahDir", "CheetahVel"
@@ -31,7 +31,7 @@ def test_a_strangers_agents_stay_on_the_callers_thread(monkeypatch, tmp_path, ag
         seen.add(threading.current_thread() is threading.main_thread())
         return evaluate_task(*arguments, **keywords)
 
-    monkeypatch.setattr("dadp_bench.runs.score.evaluate_task", watched)
+    monkeypatch.setattr("dadp_bench.runs.jobs.evaluate_task", watched)
     dadp_bench.score(agent, TASKS[:2], splits="Val", threads=2)
     assert seen == {in_turn}
 
@@ -58,4 +58,10 @@ def test_an_evaluation_gives_up_when_it_is_stopped():
     stop = threading.Event()
     stop.set()
     with pytest.raises(CancelledError):
-        evaluate_task(dadp_bench.make_agent("random", "PointRobot"), "PointRobot", stop=stop)
+        evaluate_task(
+            dadp_bench.make_agent("random", "PointRobot"),
+            "PointRobot",
+            Conditions(),
+            "random",
+            stop=stop,
+        )

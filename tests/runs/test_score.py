@@ -17,8 +17,9 @@ class Steady:
     def describe(self):
         return {"value": self.value}
     def reset(self, batch_size, seed):
-        with open("played.txt", "a") as log:
-            print(self.task.name, file=log)
+        if batch_size > 1:  # One row only checks that this is the agent of the saved runs.
+            with open("played.txt", "a") as log:
+                print(self.task.name, file=log)
     def act(self, obs, reward, first):
         broken = Path(f"{self.task.name}.broken")
         value = eval(broken.read_text()) if broken.exists() else self.value

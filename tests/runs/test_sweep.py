@@ -49,7 +49,7 @@ def test_the_committed_sweeps_load(path):
         ("agent: bc", "Did you mean 'agents'"),
         ("agents: bc\nseeds: -1", "seeds"),
         ("agents: bc\nsettings: {../up: {}}", "names a folder"),
-        ("agents: bc\nsettings: {a: {width: [8, 16]}}", "takes one value"),
+        ("agents: bc\nsettings: {a: {width: [[8, 16]]}}", "takes one value"),
         (f"agents: [bc, dadp]\nseeds: {list(range(5001))}", "limit of 10000 runs"),
         ("agents: bc\npreset: compcat", "Did you mean 'compact'"),
         ("agents: bc\nsettings: {a: {widht: 8}}", "Did you mean 'width'"),
@@ -68,6 +68,7 @@ def test_a_file_without_settings_is_told_their_names(cli, tmp_path, text):
     assert "`name: value` lines for: agents" in errors
 
 
+@pytest.mark.slow
 def test_failures_are_isolated_and_finished_runs_are_skipped(cli, mini, tmp_path):
     settings = "{good: {width: 8, training.updates: 100}, bad: {clean_actions: true}}"
     text = f"{SMALL}agents: bc\nseeds: 3\nsettings: {settings}"
@@ -86,7 +87,9 @@ def test_failures_are_isolated_and_finished_runs_are_skipped(cli, mini, tmp_path
     written = path.stat().st_mtime_ns
     # An old result must not pass for that of changed settings, nor be lost to them.
     status, _, errors = cli("sweep", write(tmp_path, text.replace("8", "16")), "--out", tmp_path)
-    assert status == 1 and "another config" in errors and path.stat().st_mtime_ns == written
+    assert status == 1
+    assert "another network and config" in errors
+    assert path.stat().st_mtime_ns == written
 
 
 def test_cuda_on_a_cluster_asks_for_a_gpu(tmp_path, monkeypatch):
@@ -123,6 +126,7 @@ def cluster(mini, tmp_path_factory, monkeypatch):
         yield address
 
 
+@pytest.mark.slow
 def test_a_ray_sweep_survives_a_killed_worker_and_returns_its_files(cluster, tmp_path):
     setting = f"run-{os.getpid()}"
     changes = "{width: 8, training.updates: 3000}"

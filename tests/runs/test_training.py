@@ -25,13 +25,13 @@ def test_a_short_run_saves_loads_and_beats_random(cli, checkpoint, tmp_path):
     result = dadp_bench.load_result(out)
     assert result.scores[0].normalized > 1
     assert result.runs[0].settings["dataset"] == MINI
-    assert {value.dtype for value in load_file(checkpoint / "weights.safetensors").values()} == {
-        np.dtype("f2")
-    }
+    weights = load_file(checkpoint / "weights.safetensors")
+    assert {value.dtype for value in weights.values() if value.ndim > 1} == {np.dtype("f2")}
     curve = np.genfromtxt(checkpoint / "policy.csv", delimiter=",", names=True)
     assert curve["update"].tolist() == [100, 200, 300] and curve["loss"][-1] < curve["loss"][0]
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_resumes_to_the_same_weights(cli, checkpoint, tmp_path, monkeypatch):
     begun = interrupt_third_block(monkeypatch)
     assert cli(*TINY, "--out", tmp_path)[0] == 130
@@ -101,7 +101,7 @@ def cut(name):
         (edit_manifest(config={}), "altered after training"),
         (resave(task="Ant"), "trained on Ant"),
         (resave(agent="bc"), "holds bc"),
-        (edit_manifest(format=3), "newer dadp-bench"),
+        (edit_manifest(format=4), "newer dadp-bench"),
         (shutil.rmtree, "does not exist"),
     ],
 )
@@ -158,6 +158,7 @@ def test_a_users_weights_come_back_exactly(tmp_path):
 
 
 @pytest.mark.parametrize("finished", [True, False])
+@pytest.mark.slow
 def test_a_damaged_state_never_reaches_the_weights(cli, checkpoint, tmp_path, finished):
     folder = shutil.copytree(checkpoint, tmp_path / "run")
     content = (folder / "policy.state.safetensors").read_bytes()
@@ -171,6 +172,7 @@ def test_a_damaged_state_never_reaches_the_weights(cli, checkpoint, tmp_path, fi
     assert dadp_bench.read_manifest(folder).sha256 == dadp_bench.read_manifest(checkpoint).sha256
 
 
+@pytest.mark.slow
 def test_training_without_room_says_so_in_one_line_and_resumes(cli, checkpoint, tmp_path):
     ended = with_file_limit(20_000, *COMMAND, *TINY, "--out", tmp_path)
     assert ended.returncode == 1 and "Traceback" not in ended.stderr
@@ -201,6 +203,7 @@ def test_an_agent_that_reads_bodies_learns_of_a_shift_in_its_data(cli, store, tm
 
 @pytest.mark.filterwarnings("ignore:.*None")
 @pytest.mark.parametrize("bound", [20, np.inf])
+@pytest.mark.slow
 def test_dadp_learns_own_data_in_its_own_units(cli, store, tmp_path, bound):
     rng, flags = np.random.default_rng(0), np.zeros(30, bool)
     episodes = [

@@ -192,7 +192,7 @@ def test_the_points_experts_are_within_5_percent_of_the_optimum():
 def test_data_comes_in_three_qualities_and_only_the_experts_is_labelled(store):
     task, scores = get_task("PointRobot"), {}
     plans = {plan.kind: plan for plan in plans_of(task).values()}
-    assert list(plans) == ["expert", "mini", "medium", "mixed"]
+    assert list(plans) == ["expert", "mini", "medium", "mixed", "recovery"]
     assert main_dataset(task) == plans["medium"].id
     for kind in ("expert", "medium", "mixed"):
         plan = replace(plans[kind], id=f"mine/pointrobot/{kind}-v0", episodes=10)
@@ -208,6 +208,7 @@ def test_data_comes_in_three_qualities_and_only_the_experts_is_labelled(store):
     )
 
 
+@pytest.mark.slow
 def test_a_family_learns_from_draws_and_never_from_a_test_task(tmp_path):
     trainer = trainer_of(task := get_task("PointRobot"))
     stage = trainer.recipe().family[0].model_copy(update={"steps": 120, "slots": 8})

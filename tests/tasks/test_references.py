@@ -43,6 +43,7 @@ def test_the_expert_that_is_told_survives_most_of_each_switch(task):
 
 
 @other_tasks
+@pytest.mark.slow
 def test_references_are_near_0_and_100_when_measured_again(task):
     for agent, expected, margin in (("random", 0, 3), ("expert", 100, 15)):
         result = evaluate(
@@ -53,6 +54,7 @@ def test_references_are_near_0_and_100_when_measured_again(task):
 
 
 @pytest.mark.parametrize(("task", "least"), [("Door", 90), ("Relocate", 70)])
+@pytest.mark.slow
 def test_the_experts_solve_the_task_with_every_hand(task, least):
     splits = "IID", "Val", "OOD", "Extrap"
     scores = evaluate("expert", task=task, splits=splits, seed=7).scores
@@ -79,6 +81,7 @@ def test_the_catalogue_has_four_kinds_for_each_task():
 
 
 @other_tasks
+@pytest.mark.slow
 def test_the_mini_dataset_builds_verifies_and_opens_in_minari(task):
     name = dataset_id(task, "mini")
     data = dadp_bench.load_dataset(name, progress=False)
@@ -103,6 +106,7 @@ def test_adroit_data_replays_from_its_states_and_a_wrong_hand_is_caught(cli, sto
 
 
 @other_tasks
+@pytest.mark.slow
 def test_the_shipped_dadp_beats_standing_still(task):
     agents = "dadp", Constant(size=get_task(task).action_size)
     ours, still = (evaluate(agent, task=task, splits="Val") for agent in agents)

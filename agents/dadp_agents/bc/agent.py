@@ -25,7 +25,3 @@ def load(
     task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu"
 ) -> ModelAgent[Cloning]:
     return ModelAgent(*METHOD.load(task, checkpoint, device))
-
-
-def recovery(task: TaskInfo, device: str = "cpu") -> ModelAgent[Cloning]:
-    return load(task, METHOD.shipped(task, "recovery"), device)

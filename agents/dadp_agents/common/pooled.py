@@ -95,9 +95,9 @@ class PooledActor(Model):
         return found.unflatten(0, anchors.shape)
 
     def scale_rewards(self, windows: Windows) -> None:
-        """By their mean size, rounded as a checkpoint will hold it."""
+        """By their mean size, or by 1 if all are 0."""
         size = abs(windows.rewards[windows.anchors(1)]).mean()
-        self.reward_scale.fill_(float(np.float16(max(size, 1e-3))))
+        self.reward_scale.fill_(float(size) or 1.0)
 
     def encode(self, transitions: Tensor) -> Tensor:
         raise NotImplementedError

@@ -52,7 +52,3 @@ class DadpAgent(ModelAgent[Dadp]):
 
 def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> DadpAgent:
     return DadpAgent(*METHOD.load(task, checkpoint, device))
-
-
-def recovery(task: TaskInfo, device: str = "cpu") -> DadpAgent:
-    return load(task, METHOD.shipped(task, "recovery"), device)

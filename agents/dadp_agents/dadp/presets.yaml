@@ -105,28 +105,14 @@ compact:
 
 # Eight times the arithmetic of compact, as chosen by sweeps/tuning/large-dadp.yaml.
 large:
-  history: 16
-  horizon: 4
-  encoder:
-    backbone: pool
-    width: 128
-    head_width: 128
-    predicts: change
-    training: {updates: 18500, batch: 256, learning_rate: 3e-3, decay: linear, warmup: 0.02}
+  base: compact
+  encoder: {width: 128, training: {updates: 18500, batch: 256}}
   policy:
-    backbone: mlp
     width: 384
-    depth: 2
     head_width: 128
-    guidance: 0.1
-    steps: 5
-    output: clean
-    action_weight: 100
     history_width: 256
     history_code: 64
-    history_kept: 4
-    training:
-      {updates: 27000, batch: 1024, opening_share: 0.2, optimiser: soap, learning_rate: 3e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
+    training: {updates: 27000, batch: 1024, learning_rate: 3e-3}
   tasks:
     PointRobot: *goal
     CheetahVel: *goal

@@ -39,7 +39,3 @@ class DadpPlusAgent(ModelAgent[DadpPlus | WiringFilter]):
 
 def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> DadpPlusAgent:
     return DadpPlusAgent(*METHOD.load(task, checkpoint, device))
-
-
-def recovery(task: TaskInfo, device: str = "cpu") -> DadpPlusAgent:
-    return load(task, METHOD.shipped(task, "recovery"), device)

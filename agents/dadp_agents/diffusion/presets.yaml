@@ -55,22 +55,14 @@ compact:
 
 # Eight times the arithmetic of compact, as chosen by sweeps/tuning/large-diffusion.yaml.
 large:
-  history: 16
-  horizon: 4
+  base: compact
   policy:
-    backbone: mlp
     width: 512
     depth: 3
     head_width: 128
-    guidance: 0
-    steps: 5
-    output: clean
-    action_weight: 100
     history_width: 256
     history_code: 64
-    history_kept: 4
-    training:
-      {updates: 14000, batch: 1024, opening_share: 0.2, optimiser: soap, learning_rate: 2e-3, decay: linear, warmup: 0.02, weight_decay: 0.01}
+    training: {updates: 14000, batch: 1024, learning_rate: 2e-3}
   tasks:
     PointRobot: *goal
     CheetahVel: *goal

@@ -31,8 +31,8 @@ class Oracle(Cloning):
         """A parameter that never varies in training is hidden: its effect is unknown."""
         features = self.bodies(training_bodies)
         spread = features.std(dim=0, correction=0)
-        self.body_mean[:] = features.mean(dim=0).half()
-        self.body_gain[:] = torch.where(spread > 1e-4, 1 / spread, 0).half()
+        self.body_mean[:] = features.mean(dim=0)
+        self.body_gain[:] = torch.where(spread > 1e-5 * self.body_mean.abs(), 1 / spread, 0)
 
     def step(
         self, states: Tensor, reward: Tensor, memory: Tensor, noise: Tensor

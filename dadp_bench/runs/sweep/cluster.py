@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.extras import require
 from dadp_bench.plumbing.files import atomic_path
 from dadp_bench.runs.sweep.plan import Job
 from dadp_bench.runs.sweep.worker import FAILURE, failure, started
@@ -57,16 +58,19 @@ def _work_on_node(run_json: str, files: Files, device: str) -> Iterator[tuple[Fi
 
 
 def _connect(address: str, gpus: float) -> Any:
-    try:
-        import ray
-    except ModuleNotFoundError:
-        raise InputError("--ray needs Ray. Install dadp-bench with the extra [ray].") from None
+    require("ray")
+    import ray
+
     if address.strip() in ("", "local") or "://" in address:
         raise InputError("--ray takes the HOST:PORT of a cluster that this machine is in, or auto.")
     try:
         ray.init(address=address, log_to_driver=False, logging_level="error")
     except (ConnectionError, ValueError):
         raise InputError(f"No Ray cluster answers at {address}. Run `ray start` first.") from None
+    except RuntimeError as error:  # Such as a cluster with another version of Ray or Python.
+        raise InputError(
+            f"Cannot join the Ray cluster at {address}: {' '.join(str(error).split())}"
+        ) from None
     if not any(node["Alive"] and node["Resources"].get("GPU", 0) >= gpus for node in ray.nodes()):
         print(
             f"No node has {gpus:g} GPUs yet. The runs wait for the cluster to add one.",

@@ -1,5 +1,6 @@
 """One run of a sweep, in a process of its own so that its failure harms no other."""
 
+import hashlib
 import os
 import subprocess
 import sys
@@ -11,10 +12,15 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from dadp_bench.datasets.store import file_digest
 from dadp_bench.plumbing.errors import BenchError
 from dadp_bench.plumbing.files import write_text
 from dadp_bench.plumbing.threads import limited_to
-from dadp_bench.protocol.result import load_result
+from dadp_bench.portable.checkpoints import MANIFEST, read_manifest
+from dadp_bench.protocol.records import FOLDER_CHECKSUM
+from dadp_bench.protocol.result import Result, load_result
+from dadp_bench.protocol.scoring import PROTOCOLS
+from dadp_bench.protocol.verify import verify_result
 from dadp_bench.runs.score import score
 from dadp_bench.runs.sweep.plan import Job
 from dadp_bench.runs.train import train
@@ -31,9 +37,26 @@ def _receipt(run: Job) -> str:
     return run.model_dump_json(include={"training"})
 
 
+def _checkpoint_checksum(folder: Path) -> str:
+    """Of our format's weights, or else of all that a trainer of another format wrote."""
+    if (folder / MANIFEST).exists():
+        return read_manifest(folder).sha256
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("[!.]*")):
+        is_ours = path.name in (LOG, FAILURE, RECEIPT) or path.name.partition("-")[0] in PROTOCOLS
+        if path.is_file() and not is_ours:
+            digest.update(file_digest(path).encode())
+    return digest.hexdigest()
+
+
 def is_finished(run: Job, folder: Path) -> bool:
     try:
-        load_result(folder / run.result_name)
+        result = load_result(folder / run.result_name)
+        verify_result(result, replay_evidence=False)  # Or else its task has changed since.
+        settings = result.runs[0].settings
+        scored = settings.get(FOLDER_CHECKSUM, settings.get("sha256"))
+        if run.training and scored not in (None, _checkpoint_checksum(folder)):
+            return False
         return (folder / RECEIPT).read_bytes() == _receipt(run).encode()
     except (BenchError, OSError):
         return False
@@ -89,6 +112,11 @@ def _work(run: Job, folder: Path, device: str) -> None:
         train_seed=run.seed,
         device=device if run.training else None,
     )
+    assert isinstance(result, Result)
+    if run.training and (checksum := _checkpoint_checksum(folder)) != result.runs[0].settings.get(
+        "sha256"
+    ):
+        result.runs[0].settings[FOLDER_CHECKSUM] = checksum
     result.save(folder / run.result_name)
     write_text(folder / RECEIPT, _receipt(run))
 

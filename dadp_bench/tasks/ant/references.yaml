@@ -1,6 +1,9 @@
 # Written by `dadp-bench experts train`. Expert actions are deterministic.
 episodes: 50
 fixed: 3
+measured_on:
+  definition: 0da89b65adb1992c
+  trial: [-5.02561, 0.4337602, 2.680188]
 splits:
   IID:
   - {random: -242.84, expert: 2901.88, expert_std: 141.59, expert_survival: 100.0}

@@ -1,6 +1,9 @@
 # Written by `dadp-bench experts`. Expert actions are deterministic.
 episodes: 50
 fixed: 0
+measured_on:
+  definition: 7b08d8bdf28929ab
+  trial: [-13.31455, 0.3033297, 2.760726]
 splits:
   IID:
   - {random: -64.76, expert: 530.57, expert_std: 87.62, expert_survival: 100.0}

@@ -1,6 +1,9 @@
 # Written by `dadp-bench experts`. Expert actions are deterministic.
 episodes: 50
 fixed: 14
+measured_on:
+  definition: 60e1eee293b9c6c3
+  trial: [-4.103079, 0.08261436, 2.707827]
 splits:
   IID:
   - {random: -50.15, expert: 3856.15, expert_std: 554.4, expert_survival: 98.0}

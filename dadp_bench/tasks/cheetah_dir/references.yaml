@@ -1,6 +1,9 @@
 # Written by `dadp-bench experts`. Expert actions are deterministic.
 episodes: 50
 fixed: 1
+measured_on:
+  definition: 3045127437a5b9e9
+  trial: [-0.759835, 1.241309, 3.226589]
 splits:
   IID:
   - {random: -44.13, expert: 1480.76, expert_std: 39.43, expert_survival: 100.0}

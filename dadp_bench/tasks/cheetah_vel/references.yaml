@@ -1,6 +1,9 @@
 # Written by `dadp-bench experts`. Expert actions are deterministic.
 episodes: 50
 fixed: 13
+measured_on:
+  definition: 2cfdb154a4c79d2f
+  trial: [-13.16024, 1.241309, 3.226589]
 splits:
   IID:
   - {random: -127.01, expert: -5.28, expert_std: 0.58, expert_survival: 100.0}

@@ -1,6 +1,9 @@
 # Written by `dadp-bench experts train`. Expert actions are deterministic.
 episodes: 200
 fixed: 1
+measured_on:
+  definition: 06f659a0dcc5472d
+  trial: [-5.837521, 0.2872788, 0.5349732]
 splits:
   IID:
   - {random: -56.43, expert: 3219.28, expert_std: 122.94, expert_survival: 100.0}

@@ -1,6 +1,9 @@
 # Written by `dadp-bench experts train`. Expert actions are deterministic.
 episodes: 50
 fixed: 0
+measured_on:
+  definition: d32a4ba13403b8cc
+  trial: [-22.86896, 0.5299887, 3.416211]
 splits:
   IID:
   - {random: -155.03, expert: 4859.43, expert_std: 34.73, expert_survival: 100.0}

@@ -1,6 +1,9 @@
 # Written by `dadp-bench experts`. Expert actions are deterministic.
 episodes: 50
 fixed: 5
+measured_on:
+  definition: 8d04f6debd94c8f1
+  trial: [20.4714, -0.497355, 1.362923]
 splits:
   IID:
   - {random: 11.93, expert: 3886.82, expert_std: 12.94, expert_survival: 100.0}

@@ -1,6 +1,9 @@
 # Written by `dadp-bench experts`. Expert actions are deterministic.
 episodes: 50
 fixed: 20
+measured_on:
+  definition: 2266172fab906394
+  trial: [19.92808, -0.4755893, 1.759874]
 splits:
   IID:
   - {random: 176.77, expert: 473.13, expert_std: 17.14, expert_survival: 100.0}

@@ -1,6 +1,9 @@
 # Written by `dadp-bench experts`. Expert actions are deterministic.
 episodes: 50
 fixed: 37
+measured_on:
+  definition: e9a447698ed2f56d
+  trial: [-7.254606, 0.1467275, 0.2478981]
 splits:
   IID:
   - {random: -11.16, expert: -0.97, expert_std: 0.0, expert_survival: 100.0}

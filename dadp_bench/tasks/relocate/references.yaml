@@ -1,6 +1,9 @@
 # Written by `dadp-bench experts train`. Expert actions are deterministic.
 episodes: 200
 fixed: 1
+measured_on:
+  definition: 06f659a0dcc5472d
+  trial: [-0.2842757, 0.2807709, 0.4633415]
 splits:
   IID:
   - {random: -6.47, expert: 3991.02, expert_std: 951.39, expert_survival: 100.0}

@@ -1,6 +1,9 @@
 # Written by `dadp-bench experts`. Expert actions are deterministic.
 episodes: 50
 fixed: 22
+measured_on:
+  definition: 78d5e11b2ab620db
+  trial: [-60.62559, -2.331623, 8.417446]
 splits:
   IID:
   - {random: -62.59, expert: 8439.82, expert_std: 19.99, expert_survival: 100.0}

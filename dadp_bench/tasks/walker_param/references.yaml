@@ -1,6 +1,9 @@
 # Written by `dadp-bench experts`. Expert actions are deterministic.
 episodes: 50
 fixed: 9
+measured_on:
+  definition: cc1dde2cb8b82153
+  trial: [-2.938394, -1.180195, 5.506011]
 splits:
   IID:
   - {random: 206.17, expert: 824.52, expert_std: 26.78, expert_survival: 100.0}

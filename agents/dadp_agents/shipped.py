@@ -1,0 +1,26 @@
+"""The agents that `dadp-bench list` names. Importing this loads no torch."""
+
+from dadp_bench import Shipped, Variant
+
+kalman = Shipped("dadp_agents.kalman.agent:load", Variant("kalman", "recovery"))
+dadp = Shipped("dadp_agents.dadp.agent:load", Variant("dadp"))
+dadp_plus = Shipped("dadp_agents.dadp_plus.agent:load", Variant("dadp-plus"))
+diffusion = Shipped("dadp_agents.diffusion.agent:load", Variant("diffusion"))
+bc = Shipped("dadp_agents.bc.agent:load", Variant("bc"))
+corro = Shipped("dadp_agents.corro.agent:load", Variant("corro"))
+focal = Shipped("dadp_agents.focal.agent:load", Variant("focal"))
+unicorn = Shipped("dadp_agents.unicorn.agent:load", Variant("unicorn"))
+prompt_dt = Shipped("dadp_agents.prompt_dt.agent:load", Variant("prompt-dt"))
+meta_dt = Shipped("dadp_agents.meta_dt.agent:load", Variant("meta-dt"))
+rma = Shipped("dadp_agents.rma.agent:load", Variant("rma"))
+dr = Shipped("dadp_agents.dr.agent:load", Variant("dr"))
+oracle = Shipped("dadp_agents.oracle.agent:load", Variant("oracle", information="privileged"))
+
+dadp_recovery = Shipped(dadp.factory, Variant("dadp", "recovery"))
+dadp_plus_recovery = Shipped(dadp_plus.factory, Variant("dadp-plus", "recovery"))
+bc_recovery = Shipped(bc.factory, Variant("bc", "recovery"))
+
+corro_few_shot, focal_few_shot, unicorn_few_shot = (
+    Shipped(f"dadp_agents.{method}.agent:few_shot", Variant(method, information="few-shot"))
+    for method in ("corro", "focal", "unicorn")
+)

@@ -1,0 +1,171 @@
+"""One table over several suites, and the means with which `eval` ends."""
+
+import json
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from dadp_bench.core.suite import Suite
+from dadp_bench.leaderboard.entry import controls_of
+from dadp_bench.leaderboard.folder import board_folder, shipped_folder
+from dadp_bench.leaderboard.rules import CONTROLS
+from dadp_bench.plumbing.errors import InputError, choose
+from dadp_bench.plumbing.text import FORMATS, csv_table, titled_table
+from dadp_bench.protocol.result import Result
+from dadp_bench.scores.scored import MIN_SEEDS, Scored
+from dadp_bench.scores.statistics import Estimate, Summary
+
+FLOOR = "fixed"
+"""The control that every result is tested against."""
+OVERALL = "overall"
+
+
+def controls_for(suite: Suite, board: Path, besides: Sequence[str] = ()) -> list[Scored]:
+    """Ours or, for a suite of the user's own, those on their board."""
+    return [*(controls_of(suite, shipped_folder(), besides) or controls_of(suite, board, besides))]
+
+
+class Standing(NamedTuple):
+    """One agent, on each suite that it has a result for."""
+
+    name: str
+    results: Mapping[Suite, Scored]
+
+    def summaries(self, suites: Sequence[Suite], split: str | None) -> dict[str, Summary]:
+        """Of each suite whose every task it has, and overall if that is all of them."""
+        found = {}
+        for suite in suites:
+            result = self.results.get(suite)
+            if result and (summary := result.summary(split or suite.ranked_splits[-1])):
+                found[suite.name] = summary
+        if len(found) == len(suites):
+            found[OVERALL] = Summary.over_suites(found)
+        return found
+
+    @property
+    def is_control(self) -> bool:
+        return all(result.control for result in self.results.values())
+
+
+class Overall:
+    """What `compare` returns for several suites. Print it, or call `to_text`."""
+
+    def __init__(
+        self, standings: Sequence[Standing], suites: Sequence[Suite], split: str | None
+    ) -> None:
+        self.standings, self.columns = standings, [*(suite.name for suite in suites), OVERALL]
+        self.split = split or " and ".join({suite.ranked_splits[-1]: 0 for suite in suites})
+        self.summaries = {own.name: own.summaries(suites, split) for own in standings}
+        """By agent, then by suite or `overall`."""
+        agents = [own.name for own in standings if not own.is_control]
+        floor = [own.name for own in standings if own.is_control and own.name.lower() == FLOOR]
+        pairs = [
+            *combinations(agents, 2),
+            *((name, control) for control in floor for name in agents),
+        ]
+        self.differences = {pair: self._lead(*pair) for pair in pairs}
+
+    def _lead(self, first: str, second: str) -> dict[str, Estimate]:
+        ours, theirs = self.summaries[first], self.summaries[second]
+        return {
+            column: ours[column].lead_over(theirs[column]) for column in ours if column in theirs
+        }
+
+    def to_text(self, format: str = "terminal") -> str:
+        """In terminal, markdown, latex, csv or json."""
+        format = choose("format", format, FORMATS)
+        if format == "json":
+            return json.dumps(self._records(), indent=1)
+        return csv_table(self._records()) if format == "csv" else self._tables(format)
+
+    def plot(self, path: str | Path | None = None, figure: str = "both") -> Any:
+        raise InputError("A figure shows one suite. Give one --suite with --plot.")
+
+    def __repr__(self) -> str:
+        return self.to_text()
+
+    def _repr_html_(self) -> str:
+        return self._tables("html")
+
+    def _tables(self, format: str) -> str:
+        headers, suites = ["", *self.columns], ", ".join(self.columns[:-1])
+        scores = [
+            [name, *(own[column].mean.text() if column in own else "-" for column in self.columns)]
+            for name, own in self.summaries.items()
+        ]
+        title = (
+            f"{self.split} normalised score, with 95% intervals. The overall score is the mean of "
+            f"the suites {suites}; an agent that lacks one has none"
+        )
+        tables = [titled_table(title, scores, headers, 1, self._notes(), format)]
+        gaps = [
+            [" - ".join(pair), *(_starred(own.get(column)) for column in self.columns)]
+            for pair, own in self.differences.items()
+        ]
+        if gaps:
+            title = f"{self.split} differences on the same bodies (*: the 95% interval excludes 0)"
+            tables.append(titled_table(title, gaps, headers, 1, [], format))
+        return "\n\n".join(tables)
+
+    def _notes(self) -> list[str]:
+        notes, few_seeds = [], False
+        for standing in self.standings:
+            suites_by_training: dict[str, list[str]] = {}
+            for suite, result in standing.results.items():
+                suites_by_training.setdefault(result.about, []).append(suite.name)
+                few_seeds |= result.seeds < MIN_SEEDS and not result.control
+            parts = (f"on {', '.join(own)}: {about}" for about, own in suites_by_training.items())
+            if not standing.is_control:
+                notes.append(f"{standing.name} {'; '.join(parts)}.")
+        if few_seeds:
+            notes.append(Scored.FEW_SEEDS)
+        return notes
+
+    def _records(self) -> list[dict[str, Any]]:
+        records: list[dict[str, Any]] = []
+        for name, own in self.summaries.items():
+            for column, summary in own.items():
+                place = {"name": name, "minus": None, "split": self.split, "suite": column}
+                records.append(place | summary.mean._asdict())
+        for (name, other), gaps in self.differences.items():
+            for column, gap in gaps.items():
+                place = {"name": name, "minus": other, "split": self.split, "suite": column}
+                records.append(place | gap._asdict() | {"significant": gap.excludes_zero})
+        return records
+
+
+def _starred(gap: Estimate | None) -> str:
+    if gap is None:
+        return "-"
+    return gap.text("+") + ("*" if gap.excludes_zero else "")
+
+
+def closing_means(results: Sequence[Result]) -> str:
+    """For each suite and split, the mean over the scored tasks, and that of `fixed` beside it."""
+    others = [name for name in CONTROLS if name != FLOOR]
+    lines, ours, floors = [], {}, {}
+    for result in results:
+        own = Scored.of(result, Path())
+        ours[own.suite] = own
+        for control in controls_for(own.suite, board_folder(None), others):
+            floors[own.suite] = control
+        for split in dict.fromkeys(split for _, split in own.scores):
+            tasks = [task for task, scored in own.scores if scored == split]
+            pair = filter(None, (own, floors.get(own.suite)))
+            summaries = [scored.summary(split, tasks=tasks) for scored in pair]
+            covered = tasks[0] if len(tasks) == 1 else f"{len(tasks)} tasks of {own.suite.name}"
+            lines.append(_mean_line(f"{split} mean over {covered}", *summaries))
+    if len(results) > 1:
+        summaries = [
+            Standing("", own).summaries([*ours], None).get(OVERALL) for own in (ours, floors)
+        ]
+        names = ", ".join(suite.name for suite in ours)
+        lines.append(_mean_line(f"Overall, the mean of the suites {names}", *summaries))
+    return "\n".join(filter(None, lines))
+
+
+def _mean_line(label: str, own: Summary | None = None, floor: Summary | None = None) -> str:
+    if own is None:
+        return ""
+    return f"{label}: {own.mean.text()}" + (f"; {FLOOR}: {floor.mean.text()}" if floor else "")
