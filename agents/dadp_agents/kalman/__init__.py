@@ -1,0 +1,1 @@
+"""Learned codes for bodies, and a Kalman filter that finds the code of a new one."""

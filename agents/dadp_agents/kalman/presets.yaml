@@ -1,0 +1,23 @@
+# One set of values for every task.
+compact:
+  code_size: 12
+  model_width: 128
+  policy_width: 192
+  sensor_noise: 0.1
+  few_bodies: 2
+  codes:
+    imitation_weight: 10
+    imitation_share: 0.1
+    sparsity: 2e-3
+    jitter: 0.15
+    training:
+      {updates: 12000, batch: 512, opening_share: 0.2, optimiser: soap, learning_rate: 3e-3, decay: linear, warmup: 0.01, weight_decay: 0.01, clip: 2}
+  filter:
+    steps: 48
+    switch_share: 0.1
+    training: {updates: 100, batch: 64, learning_rate: 0.1, decay: linear}
+  policy:
+    filtered_steps: 1e6
+    jitter: 0.1
+    training:
+      {updates: 12000, batch: 512, opening_share: 0.2, optimiser: soap, learning_rate: 3e-3, decay: linear, warmup: 0.01, weight_decay: 0.01}

@@ -1,0 +1,116 @@
+"""The batches for the three stages of `algorithm.py`."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from dadp_agents.kalman.algorithm import Belief, Codes, Kalman
+from dadp_agents.kalman.choice import choose
+from dadp_bench.kit import Objective, Sampler, Training, Windows
+
+OPENING = 0.05
+"""Of the longest episode: the steps in which the body is least known, and the robot is at rest."""
+
+
+def transitions(model: Kalman, windows: Windows, anchors: np.ndarray) -> tuple[Tensor, ...]:
+    """The states, executed actions, states reached and rewards at `anchors`, of any shape."""
+    rows = windows.take(anchors.ravel(), 0, 2).unflatten(0, anchors.shape)
+    states, actions = rows[..., 0, :].split(model.sizes, dim=-1)
+    return states, actions, rows[..., 1, : model.sizes[0]], windows.tensor(windows.rewards[anchors])
+
+
+class Steps:
+    """Draws places among `anchors`, with a share from the openings of episodes."""
+
+    def __init__(self, windows: Windows, anchors: np.ndarray, training: Training) -> None:
+        self.anchors, self._size = anchors, training.batch
+        self._from_openings = int(training.opening_share * training.batch)
+        last = max(3, OPENING * windows.lengths.max())
+        self._openings = np.flatnonzero(windows.step_of(anchors) < last)
+
+    def places(self, rng: np.random.Generator) -> np.ndarray:
+        places = rng.integers(len(self.anchors), size=self._size)
+        places[: self._from_openings] = rng.choice(self._openings, self._from_openings)
+        return places
+
+
+def codes_objective(codes: Codes, windows: Windows, body_of: np.ndarray) -> Objective:
+    training = codes.model.config.codes.training
+    steps = Steps(windows, windows.anchors(1), training)
+
+    def fetch(rng: np.random.Generator) -> tuple[Tensor, ...]:
+        anchors = steps.anchors[steps.places(rng)]
+        bodies = windows.tensor(body_of[windows.episode_of(anchors)])
+        return *transitions(codes.model, windows, anchors), windows.imitated(anchors), bodies
+
+    return Objective("codes", codes, training, len(steps.anchors), fetch, codes.losses)
+
+
+def filter_objective(model: Kalman, windows: Windows) -> Objective:
+    """Transitions are independent given the body, so two stretches joined make a switch."""
+    config = model.config.filter
+    half, size = min(config.steps, int(windows.lengths.max())) // 2, config.training.batch
+    sampler = Sampler(windows, steps=2 * half)
+    firsts = windows.firsts[windows.lengths >= 2 * half]
+
+    def fetch(rng: np.random.Generator) -> tuple[Tensor, ...]:
+        starts = np.where(np.arange(size) % 2, rng.choice(firsts, size), sampler.draw(size, rng))
+        switches = rng.random(size) < config.switch_share
+        later = np.where(switches, sampler.draw(size, rng), starts + half)
+        anchors = np.hstack([begin[:, None] + np.arange(half) for begin in (starts, later)])
+        return *transitions(model, windows, anchors), windows.imitated(anchors)
+
+    count = len(sampler.anchors)
+    return Objective("filter", model.doubts, config.training, count, fetch, model.filter_losses)
+
+
+@torch.no_grad()
+def filtered(model: Kalman, windows: Windows) -> tuple[np.ndarray, Tensor]:
+    """The anchors of whole episodes, and the filter's estimate on arriving at each."""
+    episodes = np.random.default_rng(0).permutation(len(windows.lengths))
+    before = windows.lengths[episodes].cumsum() - windows.lengths[episodes]
+    episodes = episodes[before < model.config.policy.filtered_steps]
+    rows, ends = windows.firsts[episodes], (windows.firsts + windows.lengths)[episodes]
+    belief, anchors, estimates = model.prior(len(rows)), [], []
+    while len(rows):
+        anchors.append(rows)
+        estimates.append(model.estimate(belief))
+        belief, going = model.observe(belief, *transitions(model, windows, rows)), rows + 1 < ends
+        belief = Belief(*(part[windows.tensor(going)] for part in belief))
+        rows, ends = rows[going] + 1, ends[going]
+    return np.concatenate(anchors), torch.cat(estimates)
+
+
+def policy_objective(model: Kalman, windows: Windows, body_of: np.ndarray) -> Objective:
+    if model.commits:  # It will only ever act on these codes.
+        anchors = windows.anchors(1)
+        codes = model.few_codes[windows.tensor(body_of[windows.episode_of(anchors)])]
+    else:
+        anchors, codes = filtered(model, windows)
+    training = model.config.policy.training
+    steps = Steps(windows, anchors, training)
+
+    def fetch(rng: np.random.Generator) -> tuple[Tensor, ...]:
+        places = steps.places(rng)
+        states = windows.take(anchors[places], 0, 1)[:, 0, : model.sizes[0]]
+        return states, codes[windows.tensor(places)], windows.imitated(anchors[places])
+
+    return Objective("policy", model.actor, training, len(anchors), fetch, model.policy_losses)
+
+
+def objectives(model: Kalman, windows: Windows) -> Iterator[Objective]:
+    rewards = windows.rewards[windows.anchors(1)].astype(np.float64)
+    varies = rewards.std() > 1e-6 * abs(rewards.mean())
+    scaling = rewards.mean(), rewards.std() if varies else max(abs(rewards.mean()), 1)
+    model.reward_scaling.copy_(torch.tensor(scaling))
+    labels, body_of = np.unique(windows.domains, return_inverse=True)
+    codes = Codes(model, len(labels)).to(windows.device)
+    yield codes_objective(codes, windows, body_of)
+    model.adopt(codes())
+    model.requires_grad_(False).doubts.requires_grad_()
+    yield filter_objective(model, windows)
+    model.requires_grad_(False).actor.requires_grad_()
+    yield policy_objective(model, windows, body_of)
+    choose(model, windows.task)
