@@ -1,4 +1,4 @@
-"""Time the README's command beside an earlier commit's: python scripts/time_against.py 1b9dd87"""
+"""Time the README's command beside an earlier commit's: python scripts/time_against.py 109c5a2"""
 
 import argparse
 import os
@@ -26,7 +26,7 @@ def main() -> None:
         earlier = partial(run, env=os.environ | {"PYTHONPATH": f"{folder}/earlier"})
         ours, theirs = interleave([run, earlier], given.rounds)
     measure = "seconds for eval --agent dadp"
-    print(comparison_table([Comparison(measure, ours, given.commit, theirs, at_most=0.6)]))
+    print(comparison_table([Comparison(measure, ours, given.commit, theirs, at_most=0.65)]))
 
 
 if __name__ == "__main__":

@@ -32,5 +32,7 @@ def as_missing_extra(error: BaseException) -> MissingExtraError | None:
     """If `error` says that one of these packages is missing."""
     if isinstance(error, MissingExtraError):
         return error
-    is_missing = isinstance(error, ModuleNotFoundError) and error.name in EXTRAS
-    return MissingExtraError(error.name) if is_missing else None  # type: ignore[attr-defined]
+    name = error.name if isinstance(error, ModuleNotFoundError) else None
+    package = (name or "").partition(".")[0]
+    is_missing = package in EXTRAS and importlib.util.find_spec(package) is None
+    return MissingExtraError(package) if is_missing else None

@@ -99,18 +99,20 @@ def whole_evaluation(task: Task, threads: int, rounds: int) -> Iterator[Comparis
     episodes = run_episodes(make_agent("dadp", task), starts, threads=threads)
     pieces = [(one, at) for one in episodes for at in range(0, len(one.actions) - PIECE + 1, PIECE)]
     with tempfile.TemporaryDirectory() as folder:
-        files = {agent: Path(folder, f"{agent}.json") for agent in ("dadp", "expert")}
+        files = {agent: Path(folder, f"{agent}.json") for agent in ("dadp", "kalman", "expert")}
         command = f"-m dadp_bench eval --task {task.name} --protocol standard --threads {threads}"
         commands = [
             partial(_python, *command.split(), "--agent", agent, "--out", str(path))
             for agent, path in files.items()
         ]
-        ours, expert, bare = interleave([*commands, bare_physics(pieces, PIECE, threads)], rounds)
+        contenders = [*commands, bare_physics(pieces, PIECE, threads)]
+        dadp, kalman, expert, bare = interleave(contenders, rounds)
         steps = sum(sum(row.lengths) for row in load_result(files["dadp"]).episodes)
     physics = [seconds * steps / (len(pieces) * PIECE) for seconds in bare]
-    measure = "seconds for a standard eval of dadp"
-    yield Comparison(measure, ours, "its physics alone", physics, at_most=1.5)
-    yield Comparison(measure, ours, "that of expert", expert, at_most=1.3)
+    measure = "seconds for a standard eval of"
+    yield Comparison(f"{measure} dadp", dadp, "its physics alone", physics, at_most=1.5)
+    yield Comparison(f"{measure} dadp", dadp, "that of expert", expert, at_most=1.3)
+    yield Comparison(f"{measure} kalman", kalman, "that of expert", expert, at_most=1.3)
 
 
 def training(

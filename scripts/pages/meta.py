@@ -31,8 +31,14 @@ def entry(name: str) -> Entry:
     return entries(META.name)[name]
 
 
-def without_practice() -> dict[str, Entry]:
+def on_medium_data() -> dict[str, Entry]:
+    """With the controls."""
     found = entries(META.name).items()
+    return {name: one for name, one in found if one.track.dataset != "recovery"}
+
+
+def without_practice() -> dict[str, Entry]:
+    found = on_medium_data().items()
     return {name: one for name, one in found if one.track.information != "few-shot"}
 
 
@@ -130,4 +136,4 @@ def page() -> str:
         table_3,
         scored_tasks,
     )
-    return render("meta", *tables, runs=runs(entries(META.name)))
+    return render("meta", *tables, runs=runs(on_medium_data()))

@@ -24,17 +24,6 @@ PAPER_OOD_BODIES = 5
 PAPER_PRESETS = "paper", "narrow"
 RETURNS = "Seeds", "The paper's five", "`IID`", "`OOD`"
 SPLITS = "IID", "OOD", "Extrap"
-HEADLINE = (
-    "rma",
-    "dr",
-    "dadp-recovery",
-    "dadp-plus-recovery",
-    "bc-recovery",
-    "dadp-plus",
-    "dadp",
-    "bc",
-)
-"""The README shows these agents, and the controls."""
 
 
 def summary(entry: Entry, split: str) -> Summary:
@@ -48,17 +37,17 @@ def name_of(entry: Entry) -> str:
     return entry.agent if entry.in_main_track else alias_for(entry.agent, entry.track.dataset)
 
 
+def is_ours(entry: Entry) -> bool:
+    """A stranger's entry does not change the manual. `kalman`'s policies are files, like theirs."""
+    policies = entry.details.policies
+    return entry.name == "Kalman" or bool(policies and policies.source == "shipped")
+
+
 @functools.cache
 def entries(suite: str = "bodies") -> dict[str, Entry]:
     """Our own, best first, by `name_of`."""
     found = load_entries(ablations.ROOT / "leaderboard")
-    ours = [
-        one
-        for one in found
-        if one.suite.name == suite
-        and one.details.policies
-        and one.details.policies.source == "shipped"
-    ]
+    ours = [one for one in found if one.suite.name == suite and is_ours(one)]
     ours.sort(key=lambda one: -summary(one, "OOD").mean.value)
     return {name_of(one): one for one in ours}
 
@@ -96,17 +85,6 @@ def lead_cells(ours: Summary, theirs: Summary) -> list[str]:
 def offline() -> dict[str, Entry]:
     """With the controls. The other tracks have pages of their own."""
     return {agent: one for agent, one in entries().items() if one.control or one.in_main_track}
-
-
-def headline() -> str:
-    rows = []
-    for agent, entry in entries().items():
-        if entry.control or agent in HEADLINE:
-            others = (f"{summary(entry, split).mean.value:z.1f}" for split in ("IID", "Extrap"))
-            seeds = "" if entry.control else str(entry.seeds)
-            ood = summary(entry, "OOD").mean.text()
-            rows.append([label(entry), track(entry), seeds, ood, *others])
-    return table(rows, ["Agent", "Track", "Seeds", "`OOD`", "`IID`", "`Extrap`"], 2)
 
 
 def scores(view: str) -> str:

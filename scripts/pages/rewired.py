@@ -4,7 +4,7 @@ from dadp_bench.core.suite import REWIRED
 from dadp_bench.leaderboard.entry import Entry
 from pages import switch
 from pages.ablations import read_entry
-from pages.results import entries, label, runs, score_cells, starred, summary, table
+from pages.results import entries, label, runs, starred, summary, table
 from pages.template import render
 
 SHORT_NAMES = [name.removesuffix("Rewired") for name in REWIRED.tasks]
@@ -14,17 +14,6 @@ SPLITS = "IID", "OOD", "Switch"
 def variant(name: str) -> Entry:
     """An entry by its agent's name, or else a file of the experiments."""
     return entries(REWIRED.name).get(name) or read_entry(f"results/rewired/{name}-rewired")
-
-
-def headline() -> str:
-    rows = []
-    for entry in entries(REWIRED.name).values():
-        iid, ood, switched = (summary(entry, split) for split in SPLITS)
-        means = (f"{one.mean.value:z.1f}" for one in (switched, iid))
-        seeds = "" if entry.control else str(entry.seeds)
-        rows.append([label(entry), seeds, *score_cells(ood), *means])
-    headers = ["Agent", "Seeds", "`OOD` mean", *SHORT_NAMES, "`Switch` mean", "`IID` mean"]
-    return table(rows, headers)
 
 
 def by_task(names: list[str] | None = None) -> str:

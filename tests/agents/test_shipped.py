@@ -17,7 +17,7 @@ MANIFESTS = [
     json.loads(path.read_bytes())
     for path in sorted((ROOT / "agents").glob("dadp_agents/*/weights/*/checkpoint.json"))
 ]
-EVERYWHERE = "dadp", "corro", "prompt-dt", "meta-dt", "bc"
+EVERYWHERE = "dadp", "corro", "prompt-dt", "meta-dt", "bc", "kalman"
 SHIPPED = {
     BODIES: (
         *EVERYWHERE,

@@ -350,7 +350,7 @@ def test_a_cut_shard_is_collected_again(store, monkeypatch):
     )
 
 
-@pytest.mark.parametrize("limit", [10_000, 400_000])  # In the shard, and in the HDF5 file.
+@pytest.mark.parametrize("limit", [10_000, 200_000])  # In the shard, and in the HDF5 file.
 def test_a_build_without_room_says_so_in_one_line_and_resumes(store, limit):
     ended = with_file_limit(limit, *BUILD_RANDOM, "2")
     assert ended.returncode == 1 and "Traceback" not in ended.stderr

@@ -53,3 +53,8 @@ def board(runs, tmp_path_factory):
         )
     assert main(["leaderboard", "rerun", "--dir", str(folder)]) == 0
     return folder
+
+
+def pytest_itemcollected(item):
+    if "runs" in item.fixturenames:  # Scoring them takes half a minute.
+        item.add_marker(pytest.mark.slow)

@@ -25,7 +25,6 @@ def rivals(cli, board):
     return {row["name"]: row for row in json.loads(show(cli, board, "json")) if not row["control"]}
 
 
-@pytest.mark.slow
 def test_entries_rank_only_with_their_like_and_with_three_seeds(cli, runs, board, one_task):
     assert cli("leaderboard", "verify", "--dir", board)[1].endswith("4 verified, 0 refused.\n")
     rows = rivals(cli, board)
@@ -159,10 +158,20 @@ def test_the_repositorys_entries_verify_are_small_and_were_re_run(cli):
         assert (row["dataset"], row["rerun_seeds"], row["seeds"]) == ("recovery", 1, 3)
 
 
+@pytest.mark.parametrize("suite", ["bodies", "rewired", "meta"])
+def test_kalman_is_ranked_by_a_re_run_of_every_seed(cli, suite):
+    flags = "--dir", ROOT / "leaderboard", "--suite", suite, "--table", "OOD", "--format", "json"
+    rows = json.loads(cli("leaderboard", "show", *flags)[1])
+    (row,) = (row for row in rows if row["name"] == "Kalman")
+    assert row["rank"]
+    assert (row["rerun_seeds"], row["reads_parameters"]) == (3, False)
+
+
 def test_the_suite_meta_ranks_its_zero_shot_agents_apart_from_the_few_shot_ones(cli):
     flags = "--dir", ROOT / "leaderboard", "--suite", "meta", "--table", "OOD", "--format", "json"
     rows = json.loads(cli("leaderboard", "show", *flags)[1])
-    ranked = {row["file"].removesuffix("-meta.json") for row in rows if row["rank"]}
+    on_medium = (row for row in rows if row["dataset"] == "medium")
+    ranked = {row["file"].removesuffix("-meta.json") for row in on_medium if row["rank"]}
     assert ranked == {"dadp", "meta-dt", "prompt-dt", "unicorn", "focal", "corro", "bc"}
     practised = {row["file"] for row in rows if row["information"] == "few-shot"}
     assert {f"{name}-few-shot-meta.json" for name in ("corro", "focal", "unicorn")} <= practised

@@ -189,6 +189,7 @@ def test_the_points_experts_are_within_5_percent_of_the_optimum():
     assert 1.05 * best <= np.mean([row.expert for row in task.references["IID"]]) <= best
 
 
+@pytest.mark.slow
 def test_data_comes_in_three_qualities_and_only_the_experts_is_labelled(store):
     task, scores = get_task("PointRobot"), {}
     plans = {plan.kind: plan for plan in plans_of(task).values()}

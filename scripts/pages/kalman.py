@@ -1,0 +1,79 @@
+"""docs/kalman.md and the README's table, from the entries on `recovery` data."""
+
+from dadp_bench import compare, load_result
+from dadp_bench.comparison.overall import OVERALL, Overall
+from dadp_bench.core.suite import BODIES, META, REWIRED
+from pages import switch
+from pages.ablations import ROOT
+from pages.results import RETURNS, entries, label, returns_on, runs, starred, summary, table
+from pages.template import render
+
+SUITES = BODIES, REWIRED, META
+RIVALS = "dadp-plus-recovery", "dadp-recovery", "bc-recovery"
+CONTROLS = "expert", "nearest", "fixed", "random"
+COLUMNS = *(suite.name for suite in SUITES), OVERALL
+HEADERS = [*(f"`{suite.name}`" for suite in SUITES), "Overall"]
+THIRD_SPLITS = {BODIES: "Extrap", REWIRED: "Switch"}
+
+
+def standings() -> Overall:
+    found = compare("kalman", *RIVALS, suite="all", folder=ROOT / "leaderboard")
+    assert isinstance(found, Overall)
+    return found
+
+
+def labels() -> dict[str, str]:
+    """By the name that `compare` gives each agent."""
+    own = (entries()[agent] for agent in ("kalman", *RIVALS, *CONTROLS))
+    return {entry.name: label(entry) for entry in own}
+
+
+def headline() -> str:
+    summaries, rows = standings().summaries, []
+    for name, shown in labels().items():
+        own = summaries[name]
+        cells = (own[column].mean.text() if column in own else "-" for column in COLUMNS)
+        rows.append([shown, *cells])
+    return table(rows, ["Agent", *HEADERS])
+
+
+def leads() -> str:
+    ours, rows = entries()["kalman"].name, []
+    for (first, second), gaps in standings().differences.items():
+        if first == ours:
+            cells = (starred(gaps[column]) if column in gaps else "-" for column in COLUMNS)
+            rows.append([labels()[second], *cells])
+    return table(rows, ["Lead of `kalman` over", *HEADERS])
+
+
+def by_task() -> str:
+    rows = []
+    for suite in SUITES:
+        ours, fixed = (entries(suite.name)[agent] for agent in ("kalman", "fixed"))
+        iid, ood = summary(ours, "IID"), summary(ours, "OOD")
+        third = THIRD_SPLITS.get(suite)
+        for task in (*suite.tasks, None):
+            parts = iid, ood, summary(fixed, "OOD"), *([summary(ours, third)] if third else [])
+            on_iid, on_ood, floor, *more = (own.on(task) if task else own.mean for own in parts)
+            means = [f"{own.value:z.1f}" for own in (on_iid, floor, *more)]
+            name = task or f"**Mean of `{suite.name}`**"
+            rows.append([name, means[0], on_ood.text(), means[1], *(means[2:] or ["-"])])
+    return table(rows, ["Task", "`IID`", "`OOD`", "*fixed* on `OOD`", "`Extrap` or `Switch`"])
+
+
+def walkers() -> str:
+    shown = (entries()[agent] for agent in ("kalman", "dadp-recovery", "fixed", "expert"))
+    return table([[label(own), *returns_on("Walker2d", own)] for own in shown], ["Agent", *RETURNS])
+
+
+def after_a_switch() -> str:
+    on_bodies, rows = ROOT / "results/kalman/kalman.json", []
+    for path in (on_bodies, entries(REWIRED.name)["kalman"].path):
+        for task in dict.fromkeys(run.task for run in load_result(path).runs):
+            rows.append([task, *switch.cells(path, lambda row, task=task: row.task == task)[1]])
+    return table(rows, ["Task", *switch.HEADERS])
+
+
+def page() -> str:
+    own = {f"kalman --suite {suite.name}": entries(suite.name)["kalman"] for suite in SUITES}
+    return render("kalman", headline, leads, by_task, walkers, after_a_switch, runs=runs(own))
