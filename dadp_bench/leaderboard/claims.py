@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr
 
 from dadp_bench.protocol.scoring import MASTERY_THRESHOLD
+from dadp_bench.scores.distributions import normal_cdf
 
 Scores = Mapping[str, np.ndarray]
 
@@ -64,7 +64,7 @@ def gaps(claimed: Scores, found: Scores) -> Iterator[Gap]:
         seen = found[task]
         variance = seen.var(axis=2, ddof=1) * (1 / said.shape[2] + 1 / seen.shape[2])
         means.append((said.mean(), seen.mean(), variance.mean() / variance.size))
-        chance = ndtr((seen.mean(axis=2) - MASTERY_THRESHOLD) / np.sqrt(variance + 1e-12))
+        chance = normal_cdf((seen.mean(axis=2) - MASTERY_THRESHOLD) / np.sqrt(variance + 1e-12))
         mastered = said.mean(axis=2) >= MASTERY_THRESHOLD
         spread = (chance * (1 - chance)).mean() / chance.size
         masteries.append((100 * mastered.mean(), 100 * chance.mean(), 100**2 * spread))

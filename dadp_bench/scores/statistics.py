@@ -14,9 +14,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
 
 from dadp_bench.protocol.scoring import MASTERY_THRESHOLD
+from dadp_bench.scores.distributions import normal_cdf, t_quantile
 
 DRAWS = 4000
 """For the interval of the IQM, which has no formula."""
@@ -45,7 +45,7 @@ def _margin(errors: Sequence[Error]) -> float:
     if variance < 1e-24:
         return 0.0
     freedom = variance**2 / sum(error.variance**2 / error.freedom for error in errors)
-    return float(stdtrit(freedom, 0.975)) * math.sqrt(variance)
+    return t_quantile(freedom, 0.95) * math.sqrt(variance)
 
 
 class Estimate(NamedTuple):
@@ -98,7 +98,7 @@ def _mastery_shares(scores: np.ndarray) -> np.ndarray:
     count = scores.shape[2]
     mean = scores.mean(axis=2, keepdims=True)
     spread = scores.std(axis=2, keepdims=True, ddof=min(1, count - 1)) + 1e-12
-    chance = ndtr((mean - MASTERY_THRESHOLD) / spread * math.sqrt(count))
+    chance = normal_cdf((mean - MASTERY_THRESHOLD) / spread * math.sqrt(count))
     return 100 * (scores - mean) / spread * np.sqrt(count * chance * (1 - chance))
 
 

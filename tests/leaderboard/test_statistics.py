@@ -9,10 +9,16 @@ from scipy import stats
 from dadp_bench import get_task
 from dadp_bench.core.suite import OURS
 from dadp_bench.leaderboard.claims import judge
+from dadp_bench.scores.distributions import t_quantile
 from dadp_bench.scores.statistics import Summary, probability_of_improvement
 
 BODIES = np.linspace(0, 95, 20)[None, :, None]
 T_WIDTH = np.ptp(stats.ttest_1samp(BODIES.ravel(), 0).confidence_interval())
+
+
+@given(st.floats(1, 30) | st.floats(30, 1e6))
+def test_the_t_quantile_is_scipys(freedom):
+    assert t_quantile(freedom, 0.95) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-5)
 
 
 def width(estimate):
