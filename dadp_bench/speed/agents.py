@@ -105,8 +105,8 @@ def whole_evaluation(task: Task, threads: int, rounds: int) -> Iterator[Comparis
             partial(_python, *command.split(), "--agent", agent, "--out", str(path))
             for agent, path in files.items()
         ]
-        contenders = [*commands, bare_physics(pieces, PIECE, threads)]
-        dadp, kalman, expert, bare = interleave(contenders, rounds)
+        rollout = bare_physics(pieces, PIECE, threads)
+        dadp, kalman, expert, bare = interleave([*commands, rollout], rounds)
         steps = sum(sum(row.lengths) for row in load_result(files["dadp"]).episodes)
     physics = [seconds * steps / (len(pieces) * PIECE) for seconds in bare]
     measure = "seconds for a standard eval of"

@@ -1,5 +1,7 @@
 """docs/kalman.md and the README's table, from the entries on `recovery` data."""
 
+from pathlib import Path
+
 from dadp_bench import compare, load_result
 from dadp_bench.comparison.overall import OVERALL, Overall
 from dadp_bench.core.suite import BODIES, META, REWIRED
@@ -67,10 +69,13 @@ def walkers() -> str:
 
 
 def after_a_switch() -> str:
-    on_bodies, rows = ROOT / "results/kalman/kalman.json", []
-    for path in (on_bodies, entries(REWIRED.name)["kalman"].path):
+    def cells(path: Path, task: str) -> list[str]:
+        return switch.cells(path, lambda row: row.task == task)[1]
+
+    rows = []
+    for path in (ROOT / "results/kalman/kalman.json", entries(REWIRED.name)["kalman"].path):
         for task in dict.fromkeys(run.task for run in load_result(path).runs):
-            rows.append([task, *switch.cells(path, lambda row, task=task: row.task == task)[1]])
+            rows.append([task, *cells(path, task)])
     return table(rows, ["Task", *switch.HEADERS])
 
 
