@@ -1,6 +1,5 @@
 """`compare`: scores, paired differences and verdicts."""
 
-import json
 from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
@@ -13,7 +12,7 @@ from dadp_bench.leaderboard.folder import (
     board_folder,
 )
 from dadp_bench.plumbing.errors import InputError, choose
-from dadp_bench.plumbing.text import FORMATS, csv_table, spread, titled_table
+from dadp_bench.plumbing.text import in_format, spread, titled_table
 from dadp_bench.protocol.result import Result
 from dadp_bench.scores.scored import MIN_SEEDS, Scored
 from dadp_bench.scores.statistics import Estimate, Summary
@@ -69,10 +68,7 @@ class Comparison:
 
     def to_text(self, format: str = "terminal") -> str:
         """In terminal, markdown, latex, csv or json."""
-        format = choose("format", format, FORMATS)
-        if format == "json":
-            return json.dumps(self._records(), indent=1)
-        return csv_table(self._records()) if format == "csv" else self._tables(format)
+        return in_format(format, self._records, self._tables)
 
     def plot(self, path: str | Path | None = None, figure: str = "both") -> Any:
         """A Matplotlib figure of the `intervals`, the performance `profiles`, or `both`."""
@@ -116,7 +112,7 @@ class Comparison:
                 [
                     f"{one.one} - {one.other}",
                     *(f"{gap.value:+z.1f}{'*' * gap.excludes_zero}" for gap in one.tasks.values()),
-                    one.mean.text("+") + "*" * one.mean.excludes_zero,
+                    one.mean.as_lead(),
                 ]
                 for one in self.differences
             ]

@@ -1,6 +1,5 @@
 """One table over several suites, and the means with which `eval` ends."""
 
-import json
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
@@ -10,8 +9,8 @@ from dadp_bench.core.suite import Suite
 from dadp_bench.leaderboard.entry import controls_of
 from dadp_bench.leaderboard.folder import board_folder, shipped_folder
 from dadp_bench.leaderboard.rules import CONTROLS
-from dadp_bench.plumbing.errors import InputError, choose
-from dadp_bench.plumbing.text import FORMATS, csv_table, titled_table
+from dadp_bench.plumbing.errors import InputError
+from dadp_bench.plumbing.text import in_format, titled_table
 from dadp_bench.protocol.result import Result
 from dadp_bench.scores.scored import MIN_SEEDS, Scored
 from dadp_bench.scores.statistics import Estimate, Summary
@@ -74,10 +73,7 @@ class Overall:
 
     def to_text(self, format: str = "terminal") -> str:
         """In terminal, markdown, latex, csv or json."""
-        format = choose("format", format, FORMATS)
-        if format == "json":
-            return json.dumps(self._records(), indent=1)
-        return csv_table(self._records()) if format == "csv" else self._tables(format)
+        return in_format(format, self._records, self._tables)
 
     def plot(self, path: str | Path | None = None, figure: str = "both") -> Any:
         raise InputError("A figure shows one suite. Give one --suite with --plot.")
@@ -100,7 +96,10 @@ class Overall:
         )
         tables = [titled_table(title, scores, headers, 1, self._notes(), format)]
         gaps = [
-            [" - ".join(pair), *(_starred(own.get(column)) for column in self.columns)]
+            [
+                " - ".join(pair),
+                *(own[column].as_lead() if column in own else "-" for column in self.columns),
+            ]
             for pair, own in self.differences.items()
         ]
         if gaps:
@@ -133,12 +132,6 @@ class Overall:
                 place = {"name": name, "minus": other, "split": self.split, "suite": column}
                 records.append(place | gap._asdict() | {"significant": gap.excludes_zero})
         return records
-
-
-def _starred(gap: Estimate | None) -> str:
-    if gap is None:
-        return "-"
-    return gap.text("+") + ("*" if gap.excludes_zero else "")
 
 
 def closing_means(results: Sequence[Result]) -> str:

@@ -139,6 +139,11 @@ def select_suites(
     ]
 
 
+def select_tasks(tasks: Sequence[str] | None, typed: str | Sequence[str] | None) -> list["Task"]:
+    """Those of `select_suites`, each once."""
+    return list(dict.fromkeys(task for _, own in select_suites(tasks, typed) for task in own))
+
+
 def discover_tasks() -> None:
     """Give every installed task its Gymnasium ids, from its `task.yaml` alone."""
     points = entry_points(group=TASK_GROUP)

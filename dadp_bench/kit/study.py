@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import BaseModel
 
 import dadp_bench
-from dadp_bench.core.registry import get_task, names_several, select_suites
+from dadp_bench.core.registry import get_task, names_several, select_tasks
 from dadp_bench.datasets.catalog import dataset_id, main_dataset
 from dadp_bench.datasets.flat import FlatDataset
 from dadp_bench.datasets.read import DOMAIN_KEY
@@ -88,8 +88,7 @@ class Study:
             raise InputError(f"`seeds` lists whole numbers, as [0, 1, 2] does, not {self.seeds!r}.")
         self.seeds = list(dict.fromkeys(map(int, seeds)))
         named = [self.tasks] if isinstance(self.tasks, str) else self.tasks
-        chosen = select_suites(named, self.suite)
-        tasks = map(task_info, dict.fromkeys(task for _, own in chosen for task in own))
+        tasks = map(task_info, select_tasks(named, self.suite))
         self._runs = [(task, seed) for task in tasks for seed in self.seeds]
 
     def checkpoint(self, task: str | TaskInfo, seed: int) -> Path:

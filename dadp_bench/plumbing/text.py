@@ -3,13 +3,16 @@
 import csv
 import html
 import io
+import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean, stdev
 from textwrap import fill
 from typing import Any
 
 from tabulate import tabulate
+
+from dadp_bench.plumbing.errors import choose
 
 FORMATS = "terminal", "markdown", "latex", "csv", "json"
 WIDTH = 120
@@ -108,3 +111,13 @@ def csv_table(records: Sequence[Mapping[str, Any]]) -> str:
     ]
     csv.writer(text, lineterminator="\n").writerows(map(csv_text, line) for line in lines if line)
     return text.getvalue().rstrip("\n")
+
+
+def in_format(
+    typed: str, records: Callable[[], list[dict[str, Any]]], tables: Callable[[str], str]
+) -> str:
+    """Programs get the records, and people the tables."""
+    format = choose("format", typed, FORMATS)
+    if format == "json":
+        return json.dumps(records(), indent=1)
+    return csv_table(records()) if format == "csv" else tables(format)

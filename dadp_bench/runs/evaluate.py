@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dadp_bench.core.bodies import CustomDomains
-from dadp_bench.core.registry import names_several, select_suites
+from dadp_bench.core.registry import names_several, select_tasks
 from dadp_bench.core.suite import BODIES
 from dadp_bench.players.resolve import find_players
 from dadp_bench.plumbing.errors import InputError
@@ -71,7 +71,7 @@ def evaluate(
         threads=threads,
         progress=progress,
     )
-    tasks = list({own.name: 0 for _, tasks in select_suites(names, suite) for own in tasks})
+    tasks = [own.name for own in select_tasks(names, suite)]
     own_name, players = find_players(agent, tasks, named=bool(names), train_seed=train_seed)
     with limited_to(threads):
         jobs = jobs_for(name or own_name, players, conditions, suite)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from dadp_bench.core.registry import select_suites
+from dadp_bench.core.registry import select_tasks
 from dadp_bench.players.resolve import Checkpoints, find_players, load_agent
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.extras import require
@@ -51,7 +51,7 @@ def export(
         raise InputError("With an agent that is at hand, give its task.")
     name, players = find_players(
         agent,
-        list({own.name: 0 for _, tasks in select_suites(named, suite) for own in tasks}),
+        [own.name for own in select_tasks(named, suite)],
         named=bool(named),
         checkpoints=paths,
         train_seed=train_seed,

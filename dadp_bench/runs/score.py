@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 from dadp_bench.core.bodies import CustomDomains, tasks_with_parameters
-from dadp_bench.core.registry import get_suite, names_several, select_suites
+from dadp_bench.core.registry import get_suite, names_several, select_suites, select_tasks
 from dadp_bench.players.installed import is_ours
 from dadp_bench.players.resolve import find_players
 from dadp_bench.plumbing.errors import BenchError, InputError
@@ -77,7 +77,7 @@ def score(
     }
     for own_path in paths.values():
         check_replaceable(own_path, "protocol")
-    usual = list(dict.fromkeys(task for _, own in chosen for task in own))
+    usual = select_tasks(named, suite)
     if domains is not None and not named:
         usual = tasks_with_parameters(usual, domains)
     with limited_to(threads):

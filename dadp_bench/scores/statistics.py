@@ -61,6 +61,10 @@ class Estimate(NamedTuple):
     def text(self, sign: str = "") -> str:
         return f"{self.value:{sign}z.1f} [{self.low:{sign}z.1f}, {self.high:{sign}z.1f}]"
 
+    def as_lead(self, star: str = "*") -> str:
+        """Signed, with a star if the interval excludes 0."""
+        return self.text("+") + star * self.excludes_zero
+
 
 class Sample(NamedTuple):
     """One task's scores, averaged each way."""

@@ -46,8 +46,8 @@ def is_ours(entry: Entry) -> bool:
 @functools.cache
 def entries(suite: str = "bodies") -> dict[str, Entry]:
     """Our own, best first, by `name_of`."""
-    found = load_entries(ablations.ROOT / "leaderboard")
-    ours = [one for one in found if one.suite.name == suite and is_ours(one)]
+    found = load_entries(ablations.ROOT / "leaderboard", suite)
+    ours = [one for one in found if is_ours(one)]
     ours.sort(key=lambda one: -summary(one, "OOD").mean.value)
     return {name_of(one): one for one in ours}
 
@@ -67,7 +67,7 @@ def track(entry: Entry) -> str:
 
 
 def starred(gap: Estimate) -> str:
-    return gap.text("+") + "\\*" * gap.excludes_zero
+    return gap.as_lead("\\*")
 
 
 def score_cells(own: Summary) -> list[str]:
