@@ -13,6 +13,7 @@ from dadp_agents.dadp.agent import METHOD, DadpAgent
 from dadp_agents.dadp.algorithm import averaged
 from dadp_agents.dadp.train import policy_objective, remember
 from dadp_bench import InputError
+from dadp_bench.kit import ModelAgent
 from dadp_bench.kit.trainer import Trainer
 from dadp_bench.kit.windows import Windows
 from support import TINY
@@ -106,3 +107,30 @@ def test_clean_actions_need_data_that_has_them(cli, mini, tmp_path):
     with pytest.raises(InputError, match="finite"):
         data = labelled_noise()
         Windows(replace(data, expert_actions=np.nan * data.actions), 0, CPU, clean_actions=True)
+
+
+def test_with_the_filter_acting_gets_the_z_that_training_does(monkeypatch):
+    data = toy_data(explore, episodes=2)
+    windows, changes = Windows(data, 4, CPU), {"history": 4, "horizon": 1, "kalman": "Compact"}
+    model, seen = (
+        METHOD.build(METHOD.preset("compact", TOY.name, changes), TOY, windows.scaling),
+        [],
+    )
+    assert model.config.encoder is None
+    monkeypatch.setattr("dadp_bench.kit.sampler.Sampler.places", lambda *_: np.arange(20, 40))
+    *_, policy = METHOD.objectives(model, windows)
+    _, trained_on = policy.fetch(None)
+
+    def replayed(prepared, z, noise):
+        seen.append(z)
+        return [torch.tensor(data.actions[None, 19 + len(seen)])]
+
+    monkeypatch.setattr(model, "_path", replayed)
+    agent = ModelAgent(model.eval())
+    agent.reset(1, 0)
+    for row in range(20, 40):
+        agent.act(data.observations[None, row], data.rewards[None, row - 1], np.array([row == 20]))
+    assert trained_on[1:].abs().min() > 0
+    np.testing.assert_allclose(torch.cat(seen), trained_on, atol=1e-4)
+    with pytest.raises(InputError, match="encoder would have no effect"):
+        METHOD.preset("compact", TOY.name, changes | {"encoder": {"lag": 3}})

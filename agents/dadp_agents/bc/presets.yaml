@@ -20,3 +20,9 @@ compact:
     CheetahDir: *meta
     AntDir: *meta
     PointRobot: *meta
+
+# The network of compact, for as long as `kalman` trains.
+matched:
+  base: compact
+  training: {updates: 17000}
+  tasks: {}

@@ -1,23 +1,37 @@
 """The agent `dadp`: a checkpoint behind the benchmark's interface."""
 
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 
 from dadp_agents.dadp.algorithm import Dadp
 from dadp_agents.dadp.config import Config
+from dadp_agents.dadp.filtered import FilteredDadp, filtered_objectives
 from dadp_agents.dadp.train import objectives
 from dadp_bench import TaskInfo
-from dadp_bench.kit import Method, ModelAgent
+from dadp_bench.kit import Method, ModelAgent, Objective, Scaling, Windows
+
+
+def build(config: Config, task: TaskInfo, scaling: Scaling) -> Dadp:
+    return (FilteredDadp if config.kalman else Dadp)(config, task.action_space.shape[0], scaling)
+
+
+def stages(model: Dadp, windows: Windows) -> Iterator[Objective]:
+    if isinstance(model, FilteredDadp):
+        return filtered_objectives(model, windows)
+    return objectives(model, windows)
+
 
 METHOD = Method[Config, Dadp](
     "dadp",
     Path(__file__).parent,
     Config,
-    lambda config, task, scaling: Dadp(config, task.action_space.shape[0], scaling),
-    objectives,
+    build,
+    stages,
     reads_parameters=lambda config: bool(config.encoder and config.encoder.supervised),
 )
 
@@ -50,5 +64,10 @@ class DadpAgent(ModelAgent[Dadp]):
         return torch.stack(path, dim=1).cpu().numpy()
 
 
-def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> DadpAgent:
-    return DadpAgent(*METHOD.load(task, checkpoint, device))
+def agent_of(model: Dadp, settings: dict[str, Any]) -> ModelAgent[Dadp]:
+    """With the filter's z, it has no encoder to analyse."""
+    return (ModelAgent if model.config.kalman else DadpAgent)(model, settings)
+
+
+def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> ModelAgent[Dadp]:
+    return agent_of(*METHOD.load(task, checkpoint, device))

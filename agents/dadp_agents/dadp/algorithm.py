@@ -175,16 +175,17 @@ class Dadp(Model):
         memory: Tensor,
         noise: Tensor,
         context_of: Callable[[Tensor], Tensor] | None = None,
+        z: Tensor | None = None,
     ) -> tuple[Tensor, Tensor]:
         """Algorithm 1, "DADP Evaluation". The context is the episode's history, padded at first.
 
-        `context_of` may put another context (B, H, S + A) in its place.
+        `context_of` may put another context (B, H, S + A) in its place. Given `z`, none is read.
         """
         steps, past, encoded, pooled, mean = memory.split(self._parts, dim=1)
         rows = recall(past, states, steps == 0, self.sizes[1])  # (B, H + 1, S + A)
         if context_of:
             z = self.encoder(context_of(rows[:, :-1]))
-        else:
+        elif z is None:
             z, encoded = self.encoder.follow(rows[:, :-1], encoded, steps - 1)
         z = averaged(mean, z, steps, self.config.policy.memory)
         prepared, pooled = self.denoiser.follow(rows, z, pooled, steps)

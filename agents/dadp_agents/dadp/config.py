@@ -1,10 +1,13 @@
 """DADP's settings. `presets.yaml` gives their values."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from dadp_agents.common.config import Backbone, Imitating, Lag, Small, Width
+from dadp_agents.kalman.config import PRESETS
+from dadp_agents.kalman.config import Config as KalmanConfig
+from dadp_bench import load_preset
 from dadp_bench.kit import AnyCase, Weight
 
 Output = Literal["composite", "noise", "clean"]
@@ -75,6 +78,11 @@ class PolicyConfig(Backbone):
         )
 
 
+def _by_name(value: Any) -> Any:
+    """A checkpoint stores the preset's values, so that it outlasts a change of them."""
+    return load_preset(KalmanConfig, PRESETS, value, "", {}) if isinstance(value, str) else value
+
+
 class Config(Imitating):
     history: Annotated[Small, Field(ge=2)]
     """H: rows of the past in a window."""
@@ -84,4 +92,15 @@ class Config(Imitating):
     """Whether each observation ends with the last reward, for goals that show in nothing else."""
     encoder: EncoderConfig | None = None
     """Without one, z is 0."""
+    kalman: Annotated[KalmanConfig | None, BeforeValidator(_by_name)] = None
+    """A preset of the agent `kalman`, whose filter then gives z in place of the encoder."""
     policy: PolicyConfig
+
+    @model_validator(mode="after")
+    def _one_source_of_z(self) -> Self:
+        if self.kalman:
+            object.__setattr__(self, "encoder", None)
+        return self
+
+    def without_effect(self) -> dict[str, str]:
+        return {"encoder": "z comes from the filter"} if self.kalman else {}

@@ -103,6 +103,17 @@ compact:
     AntDir: *rewarded
     PointRobot: *rewarded
 
+# The networks of compact, for as long as `kalman` trains.
+matched:
+  base: compact
+  encoder: {training: {updates: 4000}}
+  policy: {training: {updates: 6000}}
+  tasks:
+    PointRobot: *goal
+    CheetahVel: *goal
+    CheetahDir: *goal
+    AntDir: *goal
+
 # Eight times the arithmetic of compact, as chosen by sweeps/tuning/large-dadp.yaml.
 large:
   base: compact

@@ -43,7 +43,10 @@ def remember(table: Tensor, steps: np.ndarray, span: float) -> None:
         rows, ends, mean, taken = rows[going] + 1, ends[going], mean[going], taken + 1
 
 
-def policy_objective(model: Dadp, windows: Windows, progress: bool = True) -> Objective:
+def policy_objective(
+    model: Dadp, windows: Windows, progress: bool = True, table: Tensor | None = None
+) -> Objective:
+    """`table` may give z for each of the anchors, in place of the encoder's."""
     config, training = model.config, model.config.policy.training
     anchors = windows.anchors(config.horizon)
 
@@ -52,7 +55,7 @@ def policy_objective(model: Dadp, windows: Windows, progress: bool = True) -> Ob
         return model.encoder(windows.take(chosen, config.history, 0))
 
     # Encoding every window beforehand pays once training draws each more than once.
-    table, repeats = None, training.length(len(anchors)) * training.batch > len(anchors)
+    repeats = training.length(len(anchors)) * training.batch > len(anchors)
     if config.encoder and (repeats or config.policy.memory):
         table = torch.empty(
             len(anchors), windows.row_size, dtype=torch.float16, device=windows.device
@@ -63,8 +66,8 @@ def policy_objective(model: Dadp, windows: Windows, progress: bool = True) -> Ob
                 chosen = anchors[at : at + batch]
                 table[at : at + len(chosen)] = encode(chosen)
                 bar.update(len(chosen))
-        if config.policy.memory:
-            remember(table, windows.step_of(anchors), config.policy.memory)
+    if table is not None and config.policy.memory:
+        remember(table, windows.step_of(anchors), config.policy.memory)
 
     sampler = Sampler(windows, anchors)
 

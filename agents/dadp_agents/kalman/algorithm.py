@@ -175,6 +175,12 @@ class Kalman(Model):
     def step(
         self, states: Tensor, reward: Tensor, memory: Tensor, noise: Tensor
     ) -> tuple[Tensor, Tensor]:
+        belief, steps = self.believed(states, reward, memory), memory[:, :1]
+        action = self.action(states, self.chosen_code(belief, DRAW_DECAY**steps * noise))
+        return action, self.remembered(memory, states, action, belief)
+
+    def believed(self, states: Tensor, reward: Tensor, memory: Tensor) -> Belief:
+        """On arriving at `states`. An episode begins with the prior."""
         steps, last_states, last_action, mean, covariance = memory.split(self._parts, dim=1)
         prior, is_first = self.prior(1), steps == 0
 
@@ -183,10 +189,11 @@ class Kalman(Model):
             return Belief(torch.where(is_first, prior.mean, belief.mean), covariance)
 
         belief = or_prior(Belief(mean, covariance.unflatten(1, (-1, mean.shape[1]))))
-        belief = or_prior(self.observe(belief, last_states, last_action, states, reward))
-        action = self.action(states, self.chosen_code(belief, DRAW_DECAY**steps * noise))
-        remembered = states, action, belief.mean, belief.covariance.flatten(1)
-        return action, torch.cat((steps + 1, *remembered), dim=1)
+        return or_prior(self.observe(belief, last_states, last_action, states, reward))
+
+    def remembered(self, memory: Tensor, states: Tensor, action: Tensor, belief: Belief) -> Tensor:
+        parts = memory[:, :1] + 1, states, action, belief.mean, belief.covariance.flatten(1)
+        return torch.cat(parts, dim=1)
 
     def chosen_code(self, belief: Belief, noise: Tensor) -> Tensor:
         """Equation (6), or the nearest of a few codes."""

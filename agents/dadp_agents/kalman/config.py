@@ -1,5 +1,6 @@
 """The settings of `kalman`. `presets.yaml` gives their values."""
 
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
@@ -8,6 +9,7 @@ from dadp_agents.common.config import Small, Width
 from dadp_bench import Count, Settings
 from dadp_bench.kit import Training, Weight
 
+PRESETS = Path(__file__).with_name("presets.yaml")
 Chance = Annotated[float, Field(ge=0, le=1)]
 
 

@@ -36,8 +36,13 @@ class Steps:
         return places
 
 
-def codes_objective(codes: Codes, windows: Windows, body_of: np.ndarray) -> Objective:
-    training = codes.model.config.codes.training
+def bodies_of_episodes(windows: Windows) -> np.ndarray:
+    """Numbered from 0, with no gaps."""
+    return np.unique(windows.domains, return_inverse=True)[1]
+
+
+def codes_objective(codes: Codes, windows: Windows) -> Objective:
+    training, body_of = codes.model.config.codes.training, bodies_of_episodes(windows)
     steps = Steps(windows, windows.anchors(1), training)
 
     def fetch(rng: np.random.Generator) -> tuple[Tensor, ...]:
@@ -67,11 +72,11 @@ def filter_objective(model: Kalman, windows: Windows) -> Objective:
 
 
 @torch.no_grad()
-def filtered(model: Kalman, windows: Windows) -> tuple[np.ndarray, Tensor]:
+def filtered(model: Kalman, windows: Windows, most_steps: float) -> tuple[np.ndarray, Tensor]:
     """The anchors of whole episodes, and the filter's estimate on arriving at each."""
     episodes = np.random.default_rng(0).permutation(len(windows.lengths))
     before = windows.lengths[episodes].cumsum() - windows.lengths[episodes]
-    episodes = episodes[before < model.config.policy.filtered_steps]
+    episodes = episodes[before < most_steps]
     rows, ends = windows.firsts[episodes], (windows.firsts + windows.lengths)[episodes]
     belief, anchors, estimates = model.prior(len(rows)), [], []
     while len(rows):
@@ -83,12 +88,12 @@ def filtered(model: Kalman, windows: Windows) -> tuple[np.ndarray, Tensor]:
     return np.concatenate(anchors), torch.cat(estimates)
 
 
-def policy_objective(model: Kalman, windows: Windows, body_of: np.ndarray) -> Objective:
+def policy_objective(model: Kalman, windows: Windows) -> Objective:
     if model.commits:  # It will only ever act on these codes.
-        anchors = windows.anchors(1)
+        anchors, body_of = windows.anchors(1), bodies_of_episodes(windows)
         codes = model.few_codes[windows.tensor(body_of[windows.episode_of(anchors)])]
     else:
-        anchors, codes = filtered(model, windows)
+        anchors, codes = filtered(model, windows, model.config.policy.filtered_steps)
     training = model.config.policy.training
     steps = Steps(windows, anchors, training)
 
@@ -100,17 +105,21 @@ def policy_objective(model: Kalman, windows: Windows, body_of: np.ndarray) -> Ob
     return Objective("policy", model.actor, training, len(anchors), fetch, model.policy_losses)
 
 
-def objectives(model: Kalman, windows: Windows) -> Iterator[Objective]:
+def filter_stages(model: Kalman, windows: Windows) -> Iterator[Objective]:
+    """The first two, after which the model can estimate a body."""
     rewards = windows.rewards[windows.anchors(1)].astype(np.float64)
     varies = rewards.std() > 1e-6 * abs(rewards.mean())
     scaling = rewards.mean(), rewards.std() if varies else max(abs(rewards.mean()), 1)
     model.reward_scaling.copy_(torch.tensor(scaling))
-    labels, body_of = np.unique(windows.domains, return_inverse=True)
-    codes = Codes(model, len(labels)).to(windows.device)
-    yield codes_objective(codes, windows, body_of)
+    codes = Codes(model, len(np.unique(windows.domains))).to(windows.device)
+    yield codes_objective(codes, windows)
     model.adopt(codes())
     model.requires_grad_(False).doubts.requires_grad_()
     yield filter_objective(model, windows)
+
+
+def objectives(model: Kalman, windows: Windows) -> Iterator[Objective]:
+    yield from filter_stages(model, windows)
     model.requires_grad_(False).actor.requires_grad_()
-    yield policy_objective(model, windows, body_of)
+    yield policy_objective(model, windows)
     choose(model, windows.task)
