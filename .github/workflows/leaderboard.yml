@@ -1,73 +1,107 @@
+# docs/leaderboard.md has the set-up. The logic is in `dadp-bench leaderboard workflow`.
 name: leaderboard
 
 on:
-  # This event runs the target branch's copy of this file, so a pull request cannot edit its own
-  # check. The pull request's files are only ever read as data.
-  pull_request_target:
+  # A pull request gets a read-only token. Its verdict is advice, and nothing of it is recorded.
+  pull_request:
   push:
     branches: [main]
+  workflow_dispatch:
 
 permissions:
   contents: read
 
+# A later run plans all that an earlier one left undone, so none is lost while it waits.
+concurrency:
+  group: leaderboard-${{ github.event.pull_request.number || 'main' }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+env:
+  # The code is always the target branch's. A pull request's files are taken as data.
+  BASE: ${{ github.event.pull_request.base.sha || github.sha }}
+  PROPOSED: ${{ github.event.pull_request.head.sha }}
+
 jobs:
-  check:
-    if: github.event_name == 'pull_request_target'
+  plan:
     runs-on: ubuntu-latest
-    timeout-minutes: 360
+    timeout-minutes: 30
+    outputs:
+      jobs: ${{ steps.plan.outputs.jobs }}
     steps:
       - uses: actions/checkout@v6
         with:
+          ref: ${{ env.BASE }}
           fetch-depth: 0
           persist-credentials: false
-      - name: Take the entries, if nothing else changes
-        id: entries
-        env:
-          PROPOSED: ${{ github.event.pull_request.head.sha }}
+      - uses: ./.github/actions/install
+      - id: plan
         run: |
-          git fetch origin "$PROPOSED"
-          .github/take-entries.sh "$PROPOSED" >> "$GITHUB_OUTPUT"
-      - if: steps.entries.outputs.changed
-        uses: actions/setup-python@v6
+          jobs=$(dadp-bench leaderboard workflow plan ${PROPOSED:+--proposed "$PROPOSED"})
+          echo "jobs=$jobs" >> "$GITHUB_OUTPUT"
+      - uses: actions/upload-artifact@v6
         with:
-          python-version: "3.11"
-      - if: steps.entries.outputs.changed
-        run: |
-          pip install uv && uv pip install --system --torch-backend cpu .
-          dadp-bench leaderboard verify
-          dadp-bench leaderboard rerun --new
+          name: plan
+          path: plan.json
+          overwrite: true
 
-  record:
-    if: github.event_name == 'push'
+  # One job for each task and training seed. Only here is a policy file opened.
+  play:
+    needs: plan
+    if: needs.plan.outputs.jobs != '[]'
     runs-on: ubuntu-latest
     timeout-minutes: 360
-    concurrency: records
+    strategy:
+      fail-fast: false
+      matrix:
+        job: ${{ fromJSON(needs.plan.outputs.jobs) }}
+    env:
+      JOB: ${{ matrix.job }}
     steps:
       - uses: actions/checkout@v6
         with:
-          ref: main
+          ref: ${{ env.BASE }}
+          fetch-depth: 0
           persist-credentials: false
-      - uses: actions/setup-python@v6
+      - uses: ./.github/actions/install
+      - uses: actions/download-artifact@v7
         with:
-          python-version: "3.11"
-      - run: pip install uv && uv pip install --system --torch-backend cpu .
-      # A refusal is recorded and shown, and does not hold back the site.
-      - run: dadp-bench leaderboard rerun --new
-        continue-on-error: true
-      - run: dadp-bench leaderboard build --out site
-      - uses: actions/upload-pages-artifact@v5
-        with:
-          path: site
+          name: plan
+      - run: dadp-bench leaderboard workflow play "$JOB" ${PROPOSED:+--proposed "$PROPOSED"}
       - uses: actions/upload-artifact@v6
         with:
-          name: reruns
-          path: leaderboard/reruns
+          name: part-${{ matrix.job }}
+          path: parts
+          overwrite: true
 
-  # Apart from the jobs above, so that no policy file is opened where a token can write.
-  publish:
-    needs: record
+  judge:
+    needs: [plan, play]
+    # It runs even if the plan failed, and then fails too: a skipped check would count as passed.
+    if: ${{ !cancelled() && github.event_name == 'pull_request' }}
     runs-on: ubuntu-latest
-    concurrency: pages
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          ref: ${{ env.BASE }}
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: ./.github/actions/install
+      - uses: actions/download-artifact@v7
+        with:
+          name: plan
+      - if: needs.plan.outputs.jobs != '[]'
+        uses: actions/download-artifact@v7
+        with:
+          pattern: part-*
+          path: parts
+          merge-multiple: true
+      - run: dadp-bench leaderboard workflow judge --proposed "$PROPOSED"
+
+  publish:
+    needs: [plan, play]
+    if: ${{ !cancelled() && needs.plan.result == 'success' && github.event_name != 'pull_request' }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
     permissions:
       contents: write
       pages: write
@@ -77,17 +111,20 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - uses: actions/checkout@v6
-        with:
-          ref: main
+      - uses: ./.github/actions/install
       - uses: actions/download-artifact@v7
         with:
-          name: reruns
-          path: leaderboard/reruns
-      - run: |
-          git add leaderboard/reruns
-          git diff --cached --quiet && exit
-          git -c user.name="github-actions[bot]" -c user.email="github-actions[bot]@users.noreply.github.com" \
-            commit -m "Record re-runs"
-          git push
+          name: plan
+      - if: needs.plan.outputs.jobs != '[]'
+        uses: actions/download-artifact@v7
+        with:
+          pattern: part-*
+          path: parts
+          merge-multiple: true
+      - run: dadp-bench leaderboard workflow publish
+      - run: dadp-bench leaderboard build --out site
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          path: site
       - id: deployment
         uses: actions/deploy-pages@v5

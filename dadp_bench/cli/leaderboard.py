@@ -8,10 +8,12 @@ from typing import Annotated
 from cyclopts import App, Parameter
 from cyclopts.validators import Number
 
+from dadp_bench.cli import workflow
 from dadp_bench.cli.options import Positive, Tasks, Threads
 from dadp_bench.plumbing.errors import BenchError, choose
 
 app = App("leaderboard", "Show, check and publish the leaderboard.")
+app.command(workflow.app)
 Folder = Annotated[
     Path | None,
     Parameter(help="The folder of entries. By default ./leaderboard, or else the shipped ones."),
@@ -119,20 +121,28 @@ def show(
     suite: str | None = None,
     dir: Folder = None,
 ) -> None:
-    """Print the leaderboard.
+    """Print the leaderboard: by default, an overview of agents by suites.
 
     Args:
         format: terminal, wide (with returns and deviations), markdown, latex, csv or json.
-        table: Any of OOD, IID, Extrap, Switch and mastery. By default, all.
-        suite: By default the paper's, bodies, or else every suite that has an entry.
+            All but the first give a suite's tables, unless --table is overview.
+        table: Any of OOD, IID, Extrap, Switch, Fresh and mastery, or else overview.
+        suite: Whose tables to print. By default the paper's, bodies, if it has entries.
     """
     from dadp_bench.core.suite import BODIES
+    from dadp_bench.leaderboard import overview
     from dadp_bench.leaderboard.board import make_tables
     from dadp_bench.leaderboard.entry import load_entries
-    from dadp_bench.leaderboard.folder import board_folder, entries_by_suite
+    from dadp_bench.leaderboard.folder import board_folder, entries_by_suite, entry_paths
     from dadp_bench.leaderboard.formats import FORMATS
 
-    render, folder = FORMATS[choose("format", format, FORMATS)], board_folder(dir)
+    format, folder = choose("format", format, FORMATS), board_folder(dir)
+    asked = [name.strip().lower() for name in table or ()]
+    is_default = format == "terminal" and not (suite or table) and entry_paths(folder)
+    if is_default or asked == [overview.NAME]:
+        own = suite and choose("suite with entries", suite, entries_by_suite(folder))
+        print(overview.Overview(load_entries(folder, own)).to_text(format))
+        return
     suites, shown = set(entries_by_suite(folder)), None
     if not suites:
         print(f"{folder} has no entries. Add one with `dadp-bench submit`.", file=sys.stderr)
@@ -140,7 +150,7 @@ def show(
         shown = choose("suite with entries", suite or BODIES.name, suites)
         if not suite and (others := sorted(suites - {shown})):
             print(f"For the other entries, add --suite {' or '.join(others)}.", file=sys.stderr)
-    print(render(make_tables(load_entries(folder, shown), table)))
+    print(FORMATS[format](make_tables(load_entries(folder, shown), table)))
 
 
 @app.command
@@ -150,7 +160,8 @@ def verify(*files: Path, dir: Folder = None) -> int:
     Args:
         files: By default, every entry.
     """
-    from dadp_bench.leaderboard.folder import board_folder, verify_files
+    from dadp_bench.leaderboard.folder import board_folder
+    from dadp_bench.leaderboard.verify import verify_files
     from dadp_bench.protocol.verify import is_checkable
 
     passed = failed = 0
@@ -174,29 +185,20 @@ def rerun(
     *entries: str,
     dir: Folder = None,
     new: bool = False,
-    minutes: Positive = 120,
+    minutes: Positive = 300,
     threads: Threads = None,
 ) -> int:
-    """Play entries' policies from fresh starts, test their claims, and record the outcome.
+    """Play entries' policies on fresh starts and bodies, test their claims, and record the outcome.
 
     Args:
         entries: Files, or names such as dadp or dadp-rewired. By default, every entry.
-        new: Only those that carry policies and have not passed a re-run.
-        minutes: The most that one policy may take on one split.
+        new: Only those that carry policies and have no verdict yet.
+        minutes: The most that one policy may take.
     """
     from dadp_bench.leaderboard.folder import board_folder
     from dadp_bench.leaderboard.rerun import rerun_entries
 
-    held = failed = 0
-    for path, found in rerun_entries(board_folder(dir), entries, new, threads, minutes):
-        if isinstance(found, BenchError):
-            print(f"error: {found}", file=sys.stderr)
-        else:
-            print(f"{'refused' if found.refused else 'ok'}: {path}\n{found}\n", flush=True)
-        is_held = not isinstance(found, BenchError) and not found.refused
-        held, failed = held + is_held, failed + (not is_held)
-    print(f"{held} held, {failed} did not.")
-    return 1 if failed else 0
+    return workflow.print_verdicts(rerun_entries(board_folder(dir), entries, new, minutes))
 
 
 @app.command

@@ -5,7 +5,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dadp_bench.comparison.overall import FLOOR, Overall, controls_for
+from dadp_bench.comparison.overall import Overall, controls_for
 from dadp_bench.comparison.sources import distinct_names, on_one_suite, on_several_suites
 from dadp_bench.core.registry import get_task, names_several, select_suites
 from dadp_bench.leaderboard.folder import (
@@ -13,8 +13,10 @@ from dadp_bench.leaderboard.folder import (
 )
 from dadp_bench.plumbing.errors import InputError, choose
 from dadp_bench.plumbing.text import in_format, spread, titled_table
+from dadp_bench.protocol.fresh import scored_names
 from dadp_bench.protocol.result import Result
 from dadp_bench.scores.scored import MIN_SEEDS, Scored
+from dadp_bench.scores.standing import FLOOR
 from dadp_bench.scores.statistics import Estimate, Summary
 
 MAX_COMPARED = 30
@@ -179,7 +181,9 @@ def compare(
         if tasks:
             raise InputError("A table over several suites is of whole suites. Drop --task.")
         suites = [own for own, _ in select_suites(None, suite)]
-        known = {name: 0 for own in suites for task in own.tasks for name in get_task(task).splits}
+        known = {
+            name: 0 for own in suites for task in own.tasks for name in scored_names(get_task(task))
+        }
         split = split and choose("split", split, known)
         return Overall(on_several_suites(given, board, suites), suites, split)
     suite_name = suite if isinstance(suite, str) else next(iter(suite or ()), None)
@@ -195,7 +199,7 @@ def _on_tasks(
             "Compare each suite's results apart."
         )
     own = entries[0].suite
-    splits = {name: None for task in own.tasks for name in get_task(task).scored_splits}
+    splits = {name: None for task in own.tasks for name in scored_names(get_task(task))}
     split = choose("scored split", split or own.ranked_splits[-1], splits)
     shared = _shared_tasks(entries, split, tasks)
     controls = controls_for(own, board, [entry.agent for entry in entries])

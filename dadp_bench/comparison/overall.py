@@ -1,50 +1,25 @@
 """One table over several suites, and the means with which `eval` ends."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from dadp_bench.core.suite import Suite
+from dadp_bench.core.variant import CONTROLS
 from dadp_bench.leaderboard.entry import controls_of
 from dadp_bench.leaderboard.folder import board_folder, shipped_folder
-from dadp_bench.leaderboard.rules import CONTROLS
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.text import in_format, titled_table
 from dadp_bench.protocol.result import Result
 from dadp_bench.scores.scored import MIN_SEEDS, Scored
+from dadp_bench.scores.standing import FLOOR, OVERALL, Standing
 from dadp_bench.scores.statistics import Estimate, Summary
-
-FLOOR = "fixed"
-"""The control that every result is tested against."""
-OVERALL = "overall"
 
 
 def controls_for(suite: Suite, board: Path, besides: Sequence[str] = ()) -> list[Scored]:
     """Ours or, for a suite of the user's own, those on their board."""
     return [*(controls_of(suite, shipped_folder(), besides) or controls_of(suite, board, besides))]
-
-
-class Standing(NamedTuple):
-    """One agent, on each suite that it has a result for."""
-
-    name: str
-    results: Mapping[Suite, Scored]
-
-    def summaries(self, suites: Sequence[Suite], split: str | None) -> dict[str, Summary]:
-        """Of each suite whose every task it has, and overall if that is all of them."""
-        found = {}
-        for suite in suites:
-            result = self.results.get(suite)
-            if result and (summary := result.summary(split or suite.ranked_splits[-1])):
-                found[suite.name] = summary
-        if len(found) == len(suites):
-            found[OVERALL] = Summary.over_suites(found)
-        return found
-
-    @property
-    def is_control(self) -> bool:
-        return all(result.control for result in self.results.values())
 
 
 class Overall:

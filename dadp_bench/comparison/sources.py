@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from dadp_bench.comparison.overall import Standing, controls_for
+from dadp_bench.comparison.overall import controls_for
 from dadp_bench.core.registry import select
 from dadp_bench.core.suite import Suite
 from dadp_bench.leaderboard.entry import Entry
@@ -15,11 +15,13 @@ from dadp_bench.leaderboard.folder import (
     read_verified,
     shipped_folder,
 )
+from dadp_bench.leaderboard.rerun_record import read_rerun
 from dadp_bench.players.installed import find, is_ours
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.protocol.result import Result
 from dadp_bench.protocol.verify import verify_result
 from dadp_bench.scores.scored import Scored
+from dadp_bench.scores.standing import Standing
 
 Source = Result | str | Path
 
@@ -81,7 +83,9 @@ def _read(source: Source) -> Scored:
         result, path = read_verified(Path(source), entry=False, replay_evidence=False), Path(source)
     else:
         raise InputError(f"Compare results, files or names, not a {type(source).__name__}.")
-    return Entry.submitted(result, path) if result.submission else Scored.of(result, path)
+    if not result.submission:
+        return Scored.of(result, path)
+    return Entry.submitted(result, path, read_rerun(path, result) if path.name else None)
 
 
 def _holder(name: str, board: Path, suite: str) -> Path | None:

@@ -16,6 +16,20 @@ NO_CHANGE = ", no change"
 """After the name of a split that switches: the same episodes, on the body that they start with."""
 
 
+class Bounds(NamedTuple):
+    """The returns that score 0 and 100."""
+
+    random: float
+    expert: float
+
+    @property
+    def lead(self) -> float:
+        return self.expert - self.random
+
+    def normalized(self, episode_return: float) -> float:
+        return 100 * (episode_return - self.random) / self.lead
+
+
 class Reference(NamedTuple):
     random: float
     expert: float
@@ -24,8 +38,12 @@ class Reference(NamedTuple):
     expert_survival: float
     """Percent of the expert's episodes that reach the horizon."""
 
+    @property
+    def bounds(self) -> Bounds:
+        return Bounds(self.random, self.expert)
+
     def normalized(self, episode_return: float) -> float:
-        return 100 * (episode_return - self.random) / (self.expert - self.random)
+        return self.bounds.normalized(episode_return)
 
 
 class Stamp(Settings):

@@ -191,6 +191,11 @@ class Task(ABC):
         bodies = {domain.values for domain in self.splits[split].domains}
         return len(bodies) == math.prod(len(one.levels) or math.inf for one in self.parameters)
 
+    def has_in_range(self, body: Mapping[str, float]) -> bool:
+        """Whether each value lies in its training range or, if it has none, is nominal."""
+        ends = {name: self.ranges.get(name, (self.known[name].nominal,) * 2) for name in body}
+        return all(low <= body[name] <= high for name, (low, high) in ends.items())
+
     def parameter_name(self, typed: object) -> str:
         return choose(f"{self.name} parameter", typed, self.known)
 

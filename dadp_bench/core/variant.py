@@ -5,6 +5,9 @@ from typing import Literal, NamedTuple
 Information = Literal["zero-shot", "context", "few-shot", "privileged"]
 CHAINED = "context", "few-shot"
 """The labels of agents whose episodes on one body depend on each other."""
+CONTROLS = "random", "fixed", "nearest", "expert"
+CONTROL = "control"
+"""The key of a run's settings under which those four give their name, which is theirs alone."""
 KINDS = "expert", "noisy", "mini", "recovery", "medium", "mixed"
 NAMESPACE = "dadp"
 """Both of the benchmark's own datasets."""

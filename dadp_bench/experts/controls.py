@@ -3,6 +3,7 @@
 import numpy as np
 
 from dadp_bench.core.registry import get_task
+from dadp_bench.core.variant import CONTROL
 from dadp_bench.experts.policy import ExpertAgent, expert_actions, training_specialist
 from dadp_bench.protocol.agent import TaskInfo
 from dadp_bench.protocol.policy import Policy
@@ -19,7 +20,7 @@ def fixed(task: TaskInfo) -> Policy:
     ) -> tuple[np.ndarray, np.ndarray]:
         return expert_actions(weights, obs), state
 
-    return Policy(step, settings={"specialist": own.fixed_expert})
+    return Policy(step, settings={CONTROL: "fixed", "specialist": own.fixed_expert})
 
 
 def nearest(task: TaskInfo) -> ExpertAgent:

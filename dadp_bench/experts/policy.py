@@ -13,6 +13,8 @@ from dadp_bench.core.folders import EXPERTS
 from dadp_bench.core.parameter import features
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.task import Task
+from dadp_bench.core.variant import CONTROL
+from dadp_bench.experts.family import Family
 from dadp_bench.plumbing.files import write_arrays
 from dadp_bench.protocol.agent import PrivilegedAgent, TaskInfo
 
@@ -75,7 +77,7 @@ def expert_actions(weights: Weights, observations: np.ndarray) -> np.ndarray:
 
 
 class ExpertAgent(PrivilegedAgent):
-    """Plays the specialist of the scored body that is nearest to the true one."""
+    """Plays the body's own specialist, or else its family's, or else the nearest body's."""
 
     def __init__(
         self, task: Task, weights: Weights | None = None, *, training_only: bool = False
@@ -88,15 +90,28 @@ class ExpertAgent(PrivilegedAgent):
         self._stack = {name: value.astype(np.float32) for name, value in stacked.items()}
         self._single, self._parameters = self._stack["mean"].ndim == 1, task.parameters
         self._bodies = features(task.parameters, [domain.parameters for domain in task.scored])
+        self._task, self._training_only = task, training_only
+        self._told: list[Weights] = []
         if training_only:
             self._bodies[[task.splits[one.split].role != "train" for one in task.scored]] = np.inf
 
+    @functools.cached_property
+    def family(self) -> Family | None:
+        if self._single or self._training_only:
+            return None
+        return Family.behind(self._stack, self._bodies)
+
     def reset(self, batch_size: int, seed: int) -> None:
-        self._chosen = np.zeros(batch_size, np.int64)
+        self._chosen, self._told = np.zeros(batch_size, np.int64), []
         self._groups: list[tuple[Weights, np.ndarray]] = []
 
     def reveal_body(self, slot: int, parameters: dict[str, float]) -> None:
         self._chosen[slot] = self._nearest(parameters)
+        place = features(self._parameters, [parameters])[0]
+        is_listed = self._single or (self._bodies[self._chosen[slot]] == place).all()
+        if not is_listed and self._task.has_in_range(parameters) and self.family:
+            self._told.append(self.family.specialist(place))
+            self._chosen[slot] = -len(self._told)
         self._groups = []
 
     def keep_slots(self, kept: np.ndarray) -> None:
@@ -114,7 +129,8 @@ class ExpertAgent(PrivilegedAgent):
 
     def describe(self) -> dict[str, str]:
         content = b"".join(self._stack[name].tobytes() for name in sorted(self._stack))
-        return {"sha256": hashlib.sha256(content).hexdigest()}
+        name = "nearest" if self._training_only else "expert"
+        return {CONTROL: name, "sha256": hashlib.sha256(content).hexdigest()}
 
     def actions_for(self, parameters: Mapping[str, float], observations: np.ndarray) -> np.ndarray:
         """What the body's specialist would do at each of `observations`."""
@@ -127,6 +143,9 @@ class ExpertAgent(PrivilegedAgent):
         return int(np.square(gaps).sum(axis=1).argmin())
 
     def _specialist(self, index: int) -> Weights:
+        """Those that the family gave count from -1 down."""
+        if index < 0:
+            return self._told[-index - 1]
         return self._stack if self._single else {k: v[index] for k, v in self._stack.items()}
 
 
@@ -135,7 +154,6 @@ class BorrowedExpert(ExpertAgent):
 
     def __init__(self, task: Task, lender: Domain) -> None:
         super().__init__(task, training_specialist(lender.task, lender.index))
-        self._task = task
 
     def reset(self, batch_size: int, seed: int) -> None:
         super().reset(batch_size, seed)
@@ -164,5 +182,5 @@ def expert_of(task: Task, *, training_only: bool = False) -> ExpertAgent:
 
 
 def expert(task: TaskInfo) -> ExpertAgent:
-    """The agent `expert`: each body's own specialist or, for a custom body, the nearest one."""
+    """The agent `expert`."""
     return expert_of(get_task(task.name))

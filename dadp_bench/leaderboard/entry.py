@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.suite import Suite
-from dadp_bench.core.variant import SIMULATOR
+from dadp_bench.core.variant import CONTROLS, SIMULATOR
 from dadp_bench.leaderboard.folder import (
     entries_by_suite,
     entry_paths,
@@ -15,14 +15,14 @@ from dadp_bench.leaderboard.folder import (
     read_verified,
     shipped_folder,
 )
-from dadp_bench.leaderboard.rerun_record import Rerun, read_rerun
+from dadp_bench.leaderboard.rerun_record import Rerun, read_rerun, standing_episodes
 from dadp_bench.leaderboard.rules import (
-    CONTROLS,
     EVALUATION_SEED,
     Copies,
     is_control,
 )
 from dadp_bench.plumbing.progress import progress_bar
+from dadp_bench.protocol.fresh import FRESH
 from dadp_bench.protocol.records import Submission
 from dadp_bench.protocol.result import Result
 from dadp_bench.scores.scored import MIN_SEEDS, Scored
@@ -53,7 +53,8 @@ class Entry(Scored):
     @classmethod
     def submitted(cls, result: Result, path: Path, rerun: Rerun | None = None) -> "Entry":
         own = {"details": result.submission, "evaluation_seed": result.seed, "rerun": rerun}
-        return cls.of(result, path, control=is_control(result), **own)
+        shown = result.model_copy(update={"episodes": standing_episodes(result, rerun)})
+        return cls.of(shown, path, control=is_control(result), **own)
 
     @property
     def track(self) -> Track:
@@ -72,7 +73,7 @@ class Entry(Scored):
         if not self.installed:
             return list(self.suite.ranked_splits)
         splits = (one for task in self.suite.tasks for one in get_task(task).scored_splits.values())
-        return [split.name for split in splits if split.role == "test"]
+        return [*(split.name for split in splits if split.role == "test"), FRESH]
 
     def unranked_because(self, *splits: str) -> str:
         if not self.installed:
@@ -89,7 +90,9 @@ class Entry(Scored):
             return f"fewer than {MIN_SEEDS} seeds"
         if self.rerun is None:
             return "self-reported"
-        return "refused by its re-run" if self.rerun.refused else ""
+        if self.rerun.refused:
+            return "refused by its re-run"
+        return f"better on the listed test bodies than on {FRESH}" if self.rerun.overfit else ""
 
     def rerun_text(self, split: str | None) -> str:
         """With the scores of `split`, if the re-run has them."""
@@ -98,6 +101,8 @@ class Entry(Scored):
         text = f"{self.rerun.train_seeds} of {self.seeds} re-run"
         if split and (means := self.rerun.means(split)):
             text += ": {:z.1f}, claimed {:z.1f}".format(*means)
+        if split == self.suite.ranked_splits[-1] and (fresh := self.summary(FRESH)):
+            text += f", {FRESH} {fresh.mean.value:z.1f}"
         return f"refused, {text}" if self.rerun.refused else text
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,6 +21,11 @@ def shipped_folder() -> Path:
     """The reference entries: inside an installed package, or beside the source in a clone."""
     installed = Path(__file__).with_name("entries")
     return installed if installed.is_dir() else Path(__file__).parents[2] / LOCAL
+
+
+def is_packaged(path: Path) -> bool:
+    """The package has its entries and their records, but not their policy files."""
+    return path.resolve().is_relative_to(Path(__file__).parent.resolve())
 
 
 def board_folder(given: Path | None) -> Path:
@@ -99,15 +104,3 @@ def known_entries(folder: Path, besides: Sequence[str]) -> Copies:
             if path.name not in besides:
                 copies.check(path.name, load_result(path))
     return copies
-
-
-def verify_files(
-    folder: Path, files: Sequence[Path] = ()
-) -> Iterator[tuple[Path, Result | BenchError]]:
-    """Each of `files`, or else each entry of the folder, with its result or why it is refused."""
-    copies = known_entries(folder, [path.name for path in files]) if files else Copies()
-    for path in files or entry_paths(folder):
-        try:
-            yield path, read_verified(path, entry=not files, copies=copies)
-        except BenchError as error:
-            yield path, error

@@ -10,14 +10,16 @@ from typing import Any
 from tabulate import tabulate
 
 from dadp_bench.leaderboard.board import Row, Table
-from dadp_bench.plumbing.text import WIDTH, csv_table, spread, titled_table
+from dadp_bench.plumbing.text import WIDTH, csv_table, shortened, spread, titled_table
+from dadp_bench.protocol.fresh import FRESH
 
 CLOSE = "~"
 LEGEND = (
     f"{CLOSE} marks an entry that is not significantly different from the next ranked one. "
     "Controls have no rank. Intervals are 95%, over training seeds and bodies. An entry "
-    "with parameters read those of the training bodies in training. A re-run score is of the "
-    "seeds that were re-run, as is the claim beside it."
+    "with parameters read those of the training bodies in training. Where every seed was "
+    "re-run, the figures are the re-run's. A re-run score is of the seeds that were re-run, as are "
+    "the claim beside it and Fresh, the score on bodies that the re-run drew."
 )
 NAME_WIDTH = 18
 
@@ -83,7 +85,7 @@ def to_terminal(tables: Sequence[Table]) -> str:
             name = row.entry.details.name
             samples = (table.sample(row.entry, task) for task in table.tasks)
             means = ["-" if one is None else f"{one.mean():z.1f}" for one in samples]
-            short = name if len(name) <= NAME_WIDTH else f"{name[: NAME_WIDTH - 3]}..."
+            short = shortened(name, NAME_WIDTH)
             lines.append([rank_text(row), short, *summary_cells(table, row), *means])
         headers = ["rank", "entry", "mean", "IQM", "worst 10%", *table.tasks]
         alignment = ["left", "left", *["right"] * (len(headers) - 2)]
@@ -121,6 +123,8 @@ def _record(table: Table, row: Row) -> dict[str, Any]:
     means = entry.rerun.means(table.view.split) if entry.rerun and scored else None
     record["rerun_seeds"] = entry.rerun.train_seeds if entry.rerun else 0
     record |= dict(zip(("rerun_mean", "rerun_claimed"), means or (None, None), strict=True))
+    fresh = entry.summary(FRESH)
+    record["fresh"] = fresh and fresh.mean.value
     for task in table.tasks:
         for measure in ("return", "normalized", "mastery"):
             sample = entry.samples.get((task, table.view.split, measure), ())

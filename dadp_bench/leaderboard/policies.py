@@ -1,19 +1,27 @@
 """The policy files of an entry: attaching them at submission, and fetching them for a re-run."""
 
+import hashlib
+import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from pydantic import ValidationError
+import numpy as np
 
+from dadp_bench.core.variant import CONTROLS
+from dadp_bench.leaderboard import hub
 from dadp_bench.players.installed import is_ours
+from dadp_bench.players.resolve import make_agent
 from dadp_bench.plumbing.errors import InputError, VerificationError
 from dadp_bench.plumbing.files import copy_file
+from dadp_bench.plumbing.user_files import read_bounded
 from dadp_bench.portable.file import MAX_POLICY_BYTES, PolicyFile, is_policy_file, policy_name
 from dadp_bench.protocol.agent import information_of, task_info
 from dadp_bench.protocol.conduct import acts_as_recorded
+from dadp_bench.protocol.episodes import DEFAULT_SLOTS
 from dadp_bench.protocol.policy import PolicyAgent
 from dadp_bench.protocol.records import (
     FILE_CHECKSUM,
+    Policies,
     PolicyFolder,
     PolicyRepository,
     RunRecord,
@@ -21,34 +29,69 @@ from dadp_bench.protocol.records import (
 )
 from dadp_bench.protocol.result import Result
 
-SHIPPED, HUB = "shipped", "hf://"
+SHIPPED = "shipped"
+MINUTES = 300
+"""That one policy may take in a re-run. GitHub ends a job after 360."""
+MAX_POLICIES = 256
+"""GitHub starts no more jobs at once, and each policy has one."""
+MAX_COMMITTED_BYTES = 100 * 2**20
+"""GitHub refuses a push with a larger file."""
+RERUN_STEPS = 1.5
+"""At most so many times the entry's own, with `Fresh` and the audit."""
 
 
 def attach(
     result: Result, typed: str | Path, stem: str, scratch: Path
-) -> tuple[PolicyFolder | PolicyRepository | ShippedPolicies, list[Path]]:
+) -> tuple[Policies, list[Path]]:
     """What --policies names, and the files that the board's folder must get."""
     if typed == SHIPPED:
-        if not is_ours(result.agent):
-            raise InputError(f"{result.agent} does not ship with dadp-bench. Export its policies.")
+        _check_shipped(result)
         return ShippedPolicies(), []
     if result.information == "privileged":
         raise InputError("A privileged agent has no portable policy. Drop --policies.")
-    names = {policy_name(run.task, run.train_seed): run for run in result.runs}
-    hub = _repository(str(typed)) if str(typed).lower().startswith(HUB) else None
-    paths = _download(hub, names, scratch) if hub else _find(Path(typed), names)
-    files = {}
-    for name, run in names.items():
-        file = PolicyFile(paths[name])
-        if not _was_scored(file, checked_agent(file, run, result), run, result):
+    runs = {policy_name(run.task, run.train_seed): run for run in result.runs}
+    if len(runs) > MAX_POLICIES:
+        raise InputError(f"An entry may have {MAX_POLICIES} policies. Submit fewer seeds.")
+    source = hub.repository(str(typed)) if str(typed).lower().startswith(hub.SCHEME) else None
+    if source:
+        paths = {name: hub.download(source, name, scratch) for name in runs}
+    else:
+        paths = _find(Path(typed), runs)
+    files = {name: _admitted(PolicyFile(paths[name]), run, result) for name, run in runs.items()}
+    if source:
+        return source.model_copy(update={"files": files}), []
+    return PolicyFolder(path=f"policies/{stem}", files=files), list(paths.values())
+
+
+def _check_shipped(result: Result) -> None:
+    if not is_ours(result.agent):
+        raise InputError(f"{result.agent} does not ship with dadp-bench. Export its policies.")
+    for run in result.runs if result.agent in CONTROLS else ():
+        if acts_as_recorded(make_agent(result.agent, run.task), result, run) is False:
+            raise InputError(
+                f"These runs are named {result.agent}, but that control did not play them. Score "
+                "your agent again, under another name."
+            )
+
+
+def _admitted(file: PolicyFile, run: RunRecord, result: Result) -> str:
+    """The file's checksum, if it played the run and a re-run has the time for it."""
+    agent = checked_agent(file, run.task, result)
+    try:
+        if not _was_scored(file, agent, run, result):
             raise InputError(
                 f"{file.path} has other weights than the run that was scored. Score these files, "
                 "or give the ones that were scored."
             )
-        files[name] = str(file.sha256)
-    if hub:
-        return hub.model_copy(update={"files": files}), []
-    return PolicyFolder(path=f"policies/{stem}", files=files), list(paths.values())
+        if (minutes := _rerun_minutes(agent, run, result)) > MINUTES / 2:
+            raise InputError(
+                f"Re-running {file.path} would take about {minutes:.0f} minutes here. The limit is "
+                f"{MINUTES / 2:g}, so that a machine half as fast finishes. Submit fewer splits, "
+                "the standard protocol or a faster policy."
+            )
+    finally:
+        file.close()
+    return str(file.sha256)
 
 
 def _was_scored(file: PolicyFile, agent: PolicyAgent, run: RunRecord, result: Result) -> bool:
@@ -58,10 +101,20 @@ def _was_scored(file: PolicyFile, agent: PolicyAgent, run: RunRecord, result: Re
     scored, exported = run.settings.get("sha256"), file.metadata.settings.get("sha256")
     if scored and (exported or scored == file.sha256):
         return scored in (exported, file.sha256)
-    try:
-        return acts_as_recorded(agent, result, run) is not False
-    finally:
-        file.close()
+    return acts_as_recorded(agent, result, run) is not False
+
+
+def _rerun_minutes(agent: PolicyAgent, run: RunRecord, result: Result) -> float:
+    """From the fastest of three steps of a full batch."""
+    size, seconds = task_info(run.task).observation_space.shape[0], []
+    agent.reset(DEFAULT_SLOTS, 0)
+    for _ in range(3):
+        began = time.perf_counter()
+        agent.act(np.zeros((DEFAULT_SLOTS, size)), *np.zeros((2, DEFAULT_SLOTS), bool))
+        seconds.append(time.perf_counter() - began)
+    rows = (r for r in result.episodes if (r.task, r.train_seed) == (run.task, run.train_seed))
+    steps = sum(sum(row.lengths) + sum(row.unchanged_lengths or ()) for row in rows)
+    return RERUN_STEPS * steps / DEFAULT_SLOTS * min(seconds) / 60
 
 
 def copy_into(board: Path, folder: PolicyFolder, files: Iterable[Path]) -> None:
@@ -69,21 +122,35 @@ def copy_into(board: Path, folder: PolicyFolder, files: Iterable[Path]) -> None:
         copy_file(path, board / folder.path / path.name.lower())
 
 
+def check_files(policies: Policies | None, board: Path) -> None:
+    """Each one that the board should hold is there, and unchanged."""
+    for name, checksum in policies.files.items() if isinstance(policies, PolicyFolder) else ():
+        path = _stored(policies, name, board)  # type: ignore[arg-type]
+        content = read_bounded(path, MAX_POLICY_BYTES) if path.is_file() else b""
+        if hashlib.sha256(content).hexdigest() != checksum:
+            raise VerificationError(
+                f"{path} is missing, or does not have the recorded checksum. Restore the file."
+            )
+
+
 def fetch(
     policies: PolicyFolder | PolicyRepository, name: str, board: Path, scratch: Path
 ) -> PolicyFile:
     """One of an entry's files, if it has the recorded checksum."""
     if isinstance(policies, PolicyRepository):
-        path = _download(policies, [name], scratch)[name]
-    else:
-        path = board / policies.path / name
-        if not path.resolve().is_relative_to(board.resolve()):
-            raise VerificationError(f"{path} is a link out of {board}. Commit the file itself.")
-    return PolicyFile(path, policies.files[name])
+        return PolicyFile(hub.download(policies, name, scratch), policies.files[name])
+    return PolicyFile(_stored(policies, name, board), policies.files[name])
 
 
-def checked_agent(file: PolicyFile, run: RunRecord, result: Result) -> PolicyAgent:
-    agent = file.agent(task_info(run.task))
+def _stored(policies: PolicyFolder, name: str, board: Path) -> Path:
+    path = board / policies.path / name
+    if not path.resolve().is_relative_to(board.resolve()):
+        raise VerificationError(f"{path} is a link out of {board}. Commit the file itself.")
+    return path
+
+
+def checked_agent(file: PolicyFile, task: str, result: Result) -> PolicyAgent:
+    agent = file.agent(task_info(task))
     own = information_of(agent)
     if own not in ("zero-shot", result.information):
         raise VerificationError(
@@ -97,39 +164,15 @@ def _find(folder: Path, names: Iterable[str]) -> dict[str, Path]:
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Write one with `dadp-bench export --out DIR`.")
     present = {path.name.lower(): path for path in folder.iterdir() if is_policy_file(path)}
-    if missing := [name for name in names if name not in present]:
-        raise InputError(
-            f"{folder} lacks {missing[0]}. An entry needs a policy for each task and training "
-            "seed: write it with `dadp-bench export`."
-        )
-    return {name: present[name] for name in names}
-
-
-def _repository(typed: str) -> PolicyRepository:
-    repository, _, revision = typed[len(HUB) :].partition("@")
-    try:
-        return PolicyRepository(repository=repository, revision=revision.lower(), files={})
-    except ValidationError:
-        raise InputError(
-            "Name a model repository as hf://OWNER/NAME@COMMIT, with all 40 digits of the commit."
-        ) from None
-
-
-def _download(hub: PolicyRepository, names: Iterable[str], scratch: Path) -> dict[str, Path]:
-    """Without a token: an entry's policies must be public."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
-
-    from dadp_bench.datasets.remote import hub_errors
-
-    paths = {}
     for name in names:
-        with hub_errors(f"download {name} from {hub.repository}"):
-            url = hf_hub_url(hub.repository, name, revision=hub.revision)
-            size = get_hf_file_metadata(url, token=False).size
-            if size is None or size > MAX_POLICY_BYTES:
-                raise InputError(f"{name} is past the limit of {MAX_POLICY_BYTES // 2**20} MB.")
-            found = hf_hub_download(
-                hub.repository, name, revision=hub.revision, token=False, local_dir=scratch
+        if name not in present:
+            raise InputError(
+                f"{folder} lacks {name}. An entry needs a policy for each task and training "
+                "seed: write it with `dadp-bench export`."
             )
-        paths[name] = Path(found)
-    return paths
+        if present[name].stat().st_size > MAX_COMMITTED_BYTES:
+            raise InputError(
+                f"{present[name]} is past GitHub's limit of {MAX_COMMITTED_BYTES // 2**20} MB. Put "
+                "the policies in a public model repository, and give hf://OWNER/NAME@COMMIT."
+            )
+    return {name: present[name] for name in names}

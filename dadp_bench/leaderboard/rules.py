@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from dadp_bench.core.variant import RESERVED_DATA, SIMULATOR, kind_of
+from dadp_bench.core.variant import CONTROLS, RESERVED_DATA, SIMULATOR, kind_of
 from dadp_bench.plumbing.errors import InputError, VerificationError
 from dadp_bench.protocol.records import ShippedPolicies
 from dadp_bench.protocol.result import Result
@@ -13,7 +13,6 @@ from dadp_bench.scores.training import Training
 
 PROTOCOLS = "standard", "paper"
 EVALUATION_SEED = 0
-CONTROLS = "random", "fixed", "nearest", "expert"
 
 
 def is_control(result: Result) -> bool:
@@ -33,13 +32,28 @@ def check_entry(result: Result) -> None:
         )
     if result.submission is None:
         raise VerificationError("It is a plain result, not an entry. Use `dadp-bench submit`.")
-    if result.submission.dataset == SIMULATOR and not result.submission.simulator_steps:
+    check_declarations(result)
+    _check_seeds_differ(result)
+
+
+def check_declarations(result: Result) -> None:
+    """What an entry says of its training may add to what its runs record, but not deny it."""
+    declared, recorded = result.submission, Training.of(result)
+    assert declared is not None
+    if declared.dataset == SIMULATOR and not declared.simulator_steps:
         raise VerificationError("Say how long it trained in the simulator, with --simulator-steps.")
+    if (declared.simulator_steps or 0) < (recorded.simulator_steps or 0):
+        raise VerificationError(
+            f"The runs record {recorded.simulator_steps:,} simulator steps. Declare as many."
+        )
+    if recorded.reads_parameters and not declared.reads_parameters:
+        raise VerificationError(
+            "The runs record that training read the bodies' parameters. Declare so."
+        )
     try:
-        dataset_track(result, result.submission.dataset)
+        dataset_track(result, declared.dataset)
     except InputError as error:
         raise VerificationError(str(error)) from None
-    _check_seeds_differ(result)
 
 
 def single(what: str, names: Sequence[str]) -> str | None:
@@ -67,13 +81,16 @@ def dataset_track(result: Result, given: str | None) -> str | None:
 
 
 def _episodes(result: Result) -> dict[tuple[str, int], set[tuple[str, int, int, float]]]:
-    """By task and training seed. Two policies all but never agree on a return to the last bit."""
+    """By task and training seed. Two policies all but never agree on a return to the last bit.
+
+    Round returns are left out: any policy may earn 0, or a point for every step.
+    """
     runs: dict[tuple[str, int], set[tuple[str, int, int, float]]] = defaultdict(set)
     for row in result.episodes:
         runs[row.task, row.train_seed].update(
             (row.split, row.domain, *pair)
             for pair in enumerate(row.returns)
-            if pair[1] or not row.switch_steps  # Every fall before a switch earns 0.
+            if pair[1] != round(pair[1], 4)
         )
     return runs
 
@@ -87,7 +104,7 @@ def _check_seeds_differ(result: Result) -> None:
             "The same weights appear under two training seeds. Submit them once."
         )
     for (one, ours), (other, theirs) in combinations(_episodes(result).items(), 2):
-        if one[0] == other[0] and 2 * len(ours & theirs) > len(ours):
+        if one[0] == other[0] and ours and ours == theirs:
             raise VerificationError(
                 f"On {one[0]}, training seeds {one[1]} and {other[1]} have the same returns, so "
                 "they are one policy. Train each seed anew, or submit just one."

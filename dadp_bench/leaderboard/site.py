@@ -15,6 +15,7 @@ from dadp_bench.leaderboard.rerun_record import record_path
 from dadp_bench.plumbing.files import copy_file, write_text
 from dadp_bench.plumbing.text import spread
 from dadp_bench.protocol.evaluation import current_versions
+from dadp_bench.scores.scored import ScoreArrays
 
 FOLDER = Path(__file__).parent
 PLOTTED = 24
@@ -69,10 +70,17 @@ def _axis(table: Table) -> tuple[float, float]:
     return min([0, *values]), max([100, *values])
 
 
+def _listed(entry: Entry) -> ScoreArrays:
+    """Each entry has other `Fresh` bodies."""
+    return {key: own for key, own in entry.scores.items() if key[1] in get_task(key[0]).splits}
+
+
 def _bodies(entries: Sequence[Entry]) -> dict[str, dict[str, list[str]]]:
     """By task and split, each body's parameters in words."""
     bodies: dict[str, dict[str, list[str]]] = {}
-    for task, split in dict.fromkeys(key for one in entries if one.installed for key in one.scores):
+    for task, split in dict.fromkeys(
+        key for one in entries if one.installed for key in _listed(one)
+    ):
         bodies.setdefault(task, {})[split] = [
             ", then ".join(
                 ", ".join(f"{name} {value:g}" for name, value in values)
@@ -84,5 +92,5 @@ def _bodies(entries: Sequence[Entry]) -> dict[str, dict[str, list[str]]]:
 
 
 def _body_scores(entry: Entry) -> list[tuple[str, str, list[int]]]:
-    scores = entry.scores.items() if entry.installed else ()
+    scores = _listed(entry).items() if entry.installed else ()
     return [(*key, own.mean(axis=(0, 2)).round().astype(int).tolist()) for key, own in scores]

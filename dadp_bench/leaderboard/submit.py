@@ -9,11 +9,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from dadp_bench.core.variant import NO_DATA, NOT_STATED, SIMULATOR
+from dadp_bench.core.variant import CONTROLS, NO_DATA, NOT_STATED, SIMULATOR
 from dadp_bench.leaderboard.folder import LOCAL, entry_stem, known_entries, read_verified
 from dadp_bench.leaderboard.policies import SHIPPED, attach, copy_into
 from dadp_bench.leaderboard.rules import (
-    CONTROLS,
     EVALUATION_SEED,
     check_entry,
     dataset_track,
@@ -72,6 +71,9 @@ def submit(
     scored, result = result, result.model_copy(update={"submission": details, "evidence": []})
     check_entry(result)
     path = folder / f"{entry_stem(details.name, result.suite)}.json"
+    is_reserved = path.stem in (entry_stem(name, result.suite) for name in CONTROLS)
+    if is_reserved and (result.agent not in CONTROLS or policies not in (None, SHIPPED)):
+        raise InputError(f"{details.name} is the name of a control. Choose another --name.")
     if path.exists() and not overwrite:
         raise InputError(
             f"{path} exists. Choose another --name, or replace it with --overwrite. "

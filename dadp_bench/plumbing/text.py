@@ -48,6 +48,10 @@ def html_paragraph(text: str) -> str:
     return f"<p>{html.escape(text)}</p>"
 
 
+def shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[: width - 3]}..."
+
+
 def spread(values: Sequence[float | None], digits: int) -> str:
     """The mean over training seeds and, with more than one, their standard deviation."""
     numbers = [value for value in values if value is not None]
@@ -111,6 +115,17 @@ def csv_table(records: Sequence[Mapping[str, Any]]) -> str:
     ]
     csv.writer(text, lineterminator="\n").writerows(map(csv_text, line) for line in lines if line)
     return text.getvalue().rstrip("\n")
+
+
+def json_lines(content: Mapping[str, Any]) -> str:
+    """With one line a field or list item, so that diffs stay readable."""
+
+    def field(name: str, value: Any) -> str:
+        if isinstance(value, list) and value:
+            return f' "{name}": [\n  ' + ",\n  ".join(map(json.dumps, value)) + "\n ]"
+        return f' "{name}": {json.dumps(value)}'
+
+    return "{\n" + ",\n".join(field(*item) for item in content.items()) + "\n}\n"
 
 
 def in_format(

@@ -13,8 +13,8 @@ from dadp_bench.protocol.policy import Policy, PolicyAgent
 AUDITED_SLOTS = 4
 ROUNDING = 1e-4
 PROBE_STEPS = 16
-SAME_POLICY = 0.01
-"""The mean difference of two fingerprints' actions. Separately trained ones differ by tenths."""
+SAME_POLICY = 2e-5
+"""The most that two fingerprints of one policy differ by. Honest seeds can agree to 0.004."""
 
 
 def audited(policy: Policy, rng: np.random.Generator) -> Policy:
@@ -45,21 +45,26 @@ def _differ(one: np.ndarray, other: np.ndarray) -> bool:
 
 
 def fingerprint(policy: Policy, task: Task) -> list[float]:
-    """Its actions while random ones move a training body. A file's checksum is easier to change."""
+    """Its actions while random ones move a training body. A file's checksum is easier to change.
+
+    A second slot gets noisy observations, where policies that learned the same lesson still differ.
+    """
     agent, stepper, rng = PolicyAgent(policy), Stepper(task, 1), np.random.default_rng(0)
     stepper.start(0, task.training.domains[0], rng)
     stepper.simulator.settle(np.arange(1))
     state, noise = (
-        np.zeros((1, size), np.float32) for size in (policy.state_size, policy.noise_size)
+        np.zeros((2, size), np.float32) for size in (policy.state_size, policy.noise_size)
     )
     reward, actions = np.zeros(1), []
     for _ in range(PROBE_STEPS):
         observation = stepper.simulator.observe()
-        action, state = agent.step(observation, reward.astype(np.float32), state, noise)
-        actions += np.clip(np.nan_to_num(action[0]), -1, 1).tolist()
+        noisy = observation + rng.standard_normal(observation.shape, np.float32)
+        rewards = np.repeat(reward, 2).astype(np.float32)
+        action, state = agent.step(np.vstack((observation, noisy)), rewards, state, noise)
+        actions += np.clip(np.nan_to_num(action), -1, 1).ravel().tolist()
         reward, _, _ = stepper.step(rng.uniform(-1, 1, (1, task.action_size)))
-    return [round(value, 3) for value in actions]
+    return [round(value, 6) for value in actions]
 
 
 def same_policy(one: list[float], other: list[float]) -> bool:
-    return len(one) == len(other) and bool(np.abs(np.subtract(one, other)).mean() < SAME_POLICY)
+    return len(one) == len(other) and bool(np.abs(np.subtract(one, other)).max() < SAME_POLICY)

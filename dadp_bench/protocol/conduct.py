@@ -9,6 +9,7 @@ from dadp_bench.core.registry import get_task
 from dadp_bench.envs.stepper import Stepper
 from dadp_bench.protocol.agent import Agent, PrivilegedAgent
 from dadp_bench.protocol.evidence import SEGMENT, recorded_actions
+from dadp_bench.protocol.fresh import scored_bodies, scored_names
 from dadp_bench.protocol.records import Evidence, RunRecord
 from dadp_bench.protocol.result import Result
 from dadp_bench.protocol.starts import Start, scoring_stream
@@ -26,7 +27,7 @@ def acts_as_recorded(agent: Agent, result: Result, run: RunRecord) -> bool | Non
         evidence
         for evidence in result.evidence
         if (evidence.task, evidence.train_seed) == (run.task, run.train_seed)
-        and evidence.split in (CUSTOM, *get_task(run.task).splits)
+        and evidence.split in (CUSTOM, *scored_names(get_task(run.task)))
     ]
     if not sampled or result.information not in ("zero-shot", "privileged"):
         return None
@@ -42,7 +43,7 @@ def _gaps(agent: Agent, result: Result, evidence: Evidence, seed: int) -> np.nda
     if evidence.split == CUSTOM:
         body = custom_domains(task, result.custom_domains[task.name])[evidence.domain]
     else:
-        body = task.splits[evidence.split].domains[evidence.domain]
+        body = scored_bodies(task, evidence.split, result.seed)[evidence.domain]
     start, stepper = Start(body, evidence.episode, scoring_stream(result.seed)), Stepper(task, 1)
     stepper.start(0, body, seeding.np_random(start.seed)[0])
     stepper.simulator.settle(np.arange(1))

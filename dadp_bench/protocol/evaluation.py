@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from dadp_bench.core.bodies import CustomDomains, custom_domains, sound
 from dadp_bench.core.domain import Domain
-from dadp_bench.core.references import NO_CHANGE, reference_key
+from dadp_bench.core.references import NO_CHANGE, Bounds, reference_key
 from dadp_bench.core.registry import select
 from dadp_bench.core.suite import Suite
 from dadp_bench.core.task import Task
@@ -28,6 +28,7 @@ from dadp_bench.protocol.evidence import (
     make_evidence,
     sampled_episodes,
 )
+from dadp_bench.protocol.fresh import FRESH, fresh_bodies, is_fresh, quota_of, scored_names
 from dadp_bench.protocol.records import (
     DomainEpisodes,
     Evidence,
@@ -97,8 +98,12 @@ def evaluate_task(
     name: str,
     train_seed: int | None = None,
     stop: Event | None = None,
+    fresh_bounds: Sequence[Bounds] = (),
 ) -> Result:
-    """One agent on one task. Another thread may cancel it by setting `stop`."""
+    """One agent on one task. Another thread may cancel it by setting `stop`.
+
+    The split `Fresh` needs `fresh_bounds`, for each of its bodies.
+    """
     suite, (task,) = select([task_name], conditions.suite)
     scored, custom = bodies_to_score(task, suite, conditions)
     name = _checked(_Name, {"name": name}).name
@@ -117,7 +122,7 @@ def evaluate_task(
             "Use less extreme parameters."
         )
     changed = [key for key in traces if not key[0].endswith(NO_CHANGE)]
-    rows = [_row(task, split, index, run.train_seed, traces) for split, index in changed]
+    rows = [_row(task, *key, run.train_seed, traces, fresh_bounds) for key in changed]
     return Result(
         agent=name,
         information=information_of(agent),
@@ -148,7 +153,8 @@ def _play(
     practice = PRACTICE_EPISODES if information_of(agent) == "few-shot" else 0
     # A body's episodes run in this order.
     starts = starts_for(bodies, practice, f"practice-{conditions.seed}")
-    starts += starts_for(bodies, task.quota(conditions.protocol), stream)
+    for body in bodies:
+        starts += starts_for([body], quota_of(task, body.split, conditions.protocol), stream)
     played: dict[Domain, dict[int, Trace]] = {body: {} for body in bodies}
     faults: dict[Domain, str] = {}
     with progress_bar(
@@ -190,12 +196,21 @@ def _evidence(rows: Sequence[DomainEpisodes], traces: Traces) -> list[Evidence]:
     ]
 
 
-def _row(task: Task, split: str, index: int, train_seed: int, traces: Traces) -> DomainEpisodes:
+def _row(
+    task: Task,
+    split: str,
+    index: int,
+    train_seed: int,
+    traces: Traces,
+    fresh_bounds: Sequence[Bounds],
+) -> DomainEpisodes:
     own = traces[split, index]
     columns: dict[str, Any] = {
         "returns": [trace.total for trace in own],
         "lengths": [len(trace.actions) for trace in own],
     }
+    if is_fresh(task, split):
+        columns["bounds"] = tuple(fresh_bounds[index])
     if task.success_steps is not None:
         columns["successes"] = [bool(trace.success) for trace in own]
     if unchanged := traces.get((split + NO_CHANGE, index)):
@@ -217,15 +232,16 @@ def bodies_to_score(
     splits, domains = conditions.splits, conditions.domains
     if splits is None:
         splits = suite.ranked_splits if domains is None else ()
-    names = {
-        task.scored_split(one).name for one in ([splits] if isinstance(splits, str) else splits)
-    }
+    typed = [splits] if isinstance(splits, str) else splits
+    names = {choose("scored split", one, scored_names(task)) for one in typed}
     if names:
         task.require_experts()
     scored = [domain for domain in task.scored + task.switching if domain.split in names]
+    if FRESH in names and is_fresh(task, FRESH):
+        scored += fresh_bodies(task, conditions.seed)
     custom = [] if domains is None else custom_domains(task, domains)
     if not scored and not custom:
-        raise InputError(f"Name at least one split: {', '.join(task.scored_splits)}.")
+        raise InputError(f"Name at least one split: {', '.join(scored_names(task))}.")
     return scored, custom
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dadp_bench.core.variant import CONTROL
 from dadp_bench.protocol.agent import TaskInfo
 from dadp_bench.protocol.policy import Policy
 
@@ -11,8 +12,11 @@ class RandomAgent:
 
     def __init__(self, task: TaskInfo) -> None:
         self._action_size = task.action_space.shape[0]
-        self.policy = Policy(_uniform, noise_size=2 * self._action_size)
+        self.policy = Policy(_uniform, noise_size=2 * self._action_size, settings=self.describe())
         """For `export`: the same distribution, from normal noise."""
+
+    def describe(self) -> dict[str, str]:
+        return {CONTROL: "random"}
 
     def reset(self, batch_size: int, seed: int) -> None:
         self._rng = np.random.default_rng(seed)

@@ -29,6 +29,12 @@ def _web_link(link: str) -> str:
     return link
 
 
+def _ascending(bounds: tuple[float, float]) -> tuple[float, float]:
+    if not bounds[1] - bounds[0] > 1e-9:
+        raise ValueError("must be a lower and a higher return")
+    return bounds
+
+
 def plain_value(value: Any) -> Any:
     """For `json.dumps`: a NumPy or torch value as the numbers that it holds."""
     if hasattr(value, "tolist"):
@@ -127,6 +133,8 @@ class DomainEpisodes(Record):
     lengths: Annotated[list[Index], Field(min_length=1), rows(1000)]
     successes: Annotated[list[bool], Field(min_length=1), rows(1000)] | None = _only_if_given()
     """In a task with a goal."""
+    bounds: Annotated[tuple[Figure, Figure], AfterValidator(_ascending)] | None = _only_if_given()
+    """In `Fresh`, whose bodies are in no list: the returns that score 0 and 100."""
     switch_steps: Annotated[list[Index], rows(1000)] | None = _only_if_given()
     """This and the next three, if the body switches. Returns then count from these steps on."""
     recoveries: Annotated[list[Index | None], rows(1000)] | None = _only_if_given()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from dadp_bench.core.domain import CUSTOM
 from dadp_bench.core.registry import get_task
 from dadp_bench.plumbing.text import html_paragraph, spread, text_table
+from dadp_bench.protocol.fresh import scored_bodies
 from dadp_bench.protocol.records import DomainEpisodes
 from dadp_bench.protocol.scoring import (
     by_seed,
@@ -44,7 +45,8 @@ def score_lines(result: "Result") -> tuple[str, list[str], list[list[str]], list
     if suite and all(is_known(row, suite.tasks) for row in result.episodes):
         for (task, split), rows in by_split(result.episodes).items():
             lines.append([task, split, *_figures(rows)])
-            for label, count in () if split == CUSTOM else get_task(task).splits[split].subsets:
+            listed = get_task(task).splits.get(split)
+            for label, count in listed.subsets if listed else ():
                 lines.append(
                     [task, f"{split}, {label}", *_figures([r for r in rows if r.domain < count])]
                 )
@@ -133,7 +135,7 @@ def bodies_of(result: "Result", task: str, split: str) -> list[dict[str, Any]]:
         return result.custom_domains[task]
     return [
         domain.parameters | ({"switch": dict(domain.switch.values)} if domain.switch else {})
-        for domain in get_task(task).splits[split].domains
+        for domain in scored_bodies(get_task(task), split, result.seed)
     ]
 
 

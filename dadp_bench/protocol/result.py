@@ -1,6 +1,5 @@
 """The result file."""
 
-import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -11,6 +10,7 @@ from dadp_bench.core.suite import BODIES, Suite
 from dadp_bench.core.variant import Information
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.files import write_text
+from dadp_bench.plumbing.text import json_lines
 from dadp_bench.plumbing.user_files import first_problem, read_bounded
 from dadp_bench.protocol.frames import episode_frame
 from dadp_bench.protocol.records import (
@@ -73,15 +73,8 @@ class Result(Record):
         return self.model_dump(mode="json", exclude_unset=self.format == 1)
 
     def save(self, path: str | Path) -> None:
-        """Write the result file, with one line a list item so that diffs stay readable."""
-
-        def field(name: str, value: Any) -> str:
-            if isinstance(value, list) and value:
-                return f' "{name}": [\n  ' + ",\n  ".join(map(json.dumps, value)) + "\n ]"
-            return f' "{name}": {json.dumps(value)}'
-
-        fields = (field(name, value) for name, value in self.to_dict().items())
-        write_text(path, "{\n" + ",\n".join(fields) + "\n}\n")
+        """Write the result file."""
+        write_text(path, json_lines(self.to_dict()))
 
     def __str__(self) -> str:
         return score_table(self)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dadp_bench.core.domain import CUSTOM
-from dadp_bench.core.references import NO_CHANGE
+from dadp_bench.core.references import NO_CHANGE, Bounds
 from dadp_bench.core.registry import get_task, task_names
+from dadp_bench.protocol.fresh import FRESH, is_fresh
 from dadp_bench.protocol.records import DomainEpisodes, Score, SwitchScore
 from dadp_bench.protocol.switch import levelled
 
@@ -38,14 +39,18 @@ def comparable_returns(row: DomainEpisodes) -> list[float]:
     return [levelled(total, domain, step) for total, step in pairs]
 
 
+def bounds_in(row: DomainEpisodes) -> Bounds:
+    if row.bounds:
+        return Bounds(*row.bounds)
+    return get_task(row.task).references[row.split][row.domain].bounds
+
+
 def domain_normalized(row: DomainEpisodes) -> float:
-    reference = get_task(row.task).references[row.split][row.domain]
-    return reference.normalized(fmean(comparable_returns(row)))
+    return bounds_in(row).normalized(fmean(comparable_returns(row)))
 
 
 def episodes_normalized(row: DomainEpisodes) -> list[float]:
-    reference = get_task(row.task).references[row.split][row.domain]
-    return list(map(reference.normalized, comparable_returns(row)))
+    return list(map(bounds_in(row).normalized, comparable_returns(row)))
 
 
 def switch_score(rows: Sequence[DomainEpisodes]) -> SwitchScore | None:
@@ -83,7 +88,7 @@ def by_split(rows: Iterable[DomainEpisodes]) -> dict[tuple[str, str], list[Domai
         groups.setdefault((row.task, row.split), []).append(row)
 
     def place(key: tuple[str, str]) -> tuple[int, int]:
-        return task_names().index(key[0]), [*get_task(key[0]).splits, CUSTOM].index(key[1])
+        return task_names().index(key[0]), [*get_task(key[0]).splits, FRESH, CUSTOM].index(key[1])
 
     return {key: groups[key] for key in sorted(groups, key=place)}
 
@@ -92,6 +97,8 @@ def is_known(row: DomainEpisodes, tasks: Sequence[str]) -> bool:
     """Whether the row is for a custom body, or for a scored one, of one of `tasks`."""
     if row.task not in tasks:
         return False
+    if is_fresh(get_task(row.task), row.split):
+        return row.bounds is not None
     split = get_task(row.task).scored_splits.get(row.split)
     return row.split == CUSTOM or (split is not None and row.domain < len(split.domains))
 

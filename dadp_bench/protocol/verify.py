@@ -11,6 +11,7 @@ from dadp_bench.core.registry import get_task
 from dadp_bench.core.suite import Suite
 from dadp_bench.plumbing.errors import InputError, VerificationError
 from dadp_bench.protocol.evidence import claims_digest, evidence_groups, replay, sampled_episodes
+from dadp_bench.protocol.fresh import is_fresh, quota_of, scored_bodies, scored_names
 from dadp_bench.protocol.records import MAX_TRAIN_SEEDS, DomainEpisodes, Score
 from dadp_bench.protocol.result import Result
 from dadp_bench.protocol.scoring import by_seed, by_split, compute_scores
@@ -51,7 +52,7 @@ def _suite(result: Result) -> Suite:
 
 def _check_runs(result: Result, suite: Suite) -> None:
     for task, split in {(row.task, row.split) for row in result.episodes}:
-        if task not in suite.tasks or split not in (CUSTOM, *get_task(task).scored_splits):
+        if task not in suite.tasks or split not in (CUSTOM, *scored_names(get_task(task))):
             raise VerificationError(f"{task} {split} is not a scored split of this suite.")
     played = {(row.task, row.train_seed) for row in result.episodes}
     if Counter((run.task, run.train_seed) for run in result.runs) != Counter(played):
@@ -65,7 +66,7 @@ def _check_runs(result: Result, suite: Suite) -> None:
 
 def _bodies(result: Result, task: str, split: str) -> list[Domain]:
     if split != CUSTOM:
-        return list(get_task(task).splits[split].domains)
+        return list(scored_bodies(get_task(task), split, result.seed))
     try:
         return custom_domains(get_task(task), result.custom_domains.get(task, []))
     except InputError as error:
@@ -75,7 +76,7 @@ def _bodies(result: Result, task: str, split: str) -> list[Domain]:
 def _check_coverage(result: Result, rows: list[DomainEpisodes], domains: int) -> None:
     task, split = rows[0].task, rows[0].split
     own, seeds = get_task(task), by_seed(rows)
-    quota, horizon = own.quota(result.protocol), own.horizon
+    quota, horizon = quota_of(own, split, result.protocol), own.horizon
     successes = 0 if own.success_steps is None else quota
     for seed in (run.train_seed for run in result.runs if run.task == task):
         found, needed = Counter(row.domain for row in seeds.get(seed, [])), Counter(range(domains))
@@ -98,6 +99,8 @@ def _check_coverage(result: Result, rows: list[DomainEpisodes], domains: int) ->
                 f"{where} has {len(row.returns)} returns and {len(row.lengths)} lengths, but the "
                 f"{result.protocol} protocol needs {quota} episodes."
             )
+        if (row.bounds is not None) != is_fresh(own, split):
+            raise VerificationError(f"{where}: only a body of Fresh has `bounds`, and each must.")
         if len(row.successes or ()) != successes:
             raise VerificationError(f"{where} must have {successes} values in `successes`.")
         if not all(1 <= length <= horizon for length in row.lengths):

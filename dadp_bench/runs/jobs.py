@@ -7,11 +7,14 @@ from typing import Any, NamedTuple
 
 from dadp_bench.core.registry import get_task, select_suites
 from dadp_bench.core.suite import Suite
+from dadp_bench.core.variant import CONTROL, CONTROLS
+from dadp_bench.experts.fresh_bounds import fresh_bounds
 from dadp_bench.experts.freshness import check_references
 from dadp_bench.players.resolve import Player
 from dadp_bench.portable.file import release
 from dadp_bench.protocol.agent import Agent
 from dadp_bench.protocol.evaluation import Conditions, bodies_to_score, evaluate_task, run_record
+from dadp_bench.protocol.fresh import is_fresh
 from dadp_bench.protocol.records import RunRecord
 from dadp_bench.protocol.result import Result
 
@@ -33,7 +36,9 @@ class Job(NamedTuple):
     def play(self, stop: Event | None = None) -> Result:
         try:
             task, seed = self.run.task, self.run.train_seed
-            return evaluate_task(self.agent, task, self.conditions, self.name, seed, stop)
+            is_drawn = any(is_fresh(get_task(task), split) for split in self.splits)
+            bounds = fresh_bounds(get_task(task), self.conditions.seed) if is_drawn else ()
+            return evaluate_task(self.agent, task, self.conditions, self.name, seed, stop, bounds)
         finally:
             release(self.agent)
 
@@ -57,4 +62,6 @@ def _job(name: str, player: Player, conditions: Conditions, suite: Suite) -> Job
         check_references(get_task(task))
     run = run_record(agent, task, train_seed, conditions.slots)
     splits = {body.split for body in scored + custom}
+    if name.lower() in CONTROLS and run.settings.get(CONTROL) != name.lower():
+        name = f"{name} (own)"  # Tables would take it for the control.
     return Job(name, agent, run, conditions, splits, [body.to_dict() for body in custom])

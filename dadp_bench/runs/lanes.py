@@ -11,6 +11,9 @@ from contextlib import ExitStack
 from functools import partial
 from typing import TypeVar
 
+MAX_LANES = 4
+"""Runs at once. Each holds its episodes in memory, and all wait for one lock of Python's."""
+
 JobT = TypeVar("JobT")
 ResultT = TypeVar("ResultT")
 

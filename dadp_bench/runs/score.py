@@ -26,10 +26,7 @@ from dadp_bench.protocol.result import Result, load_result
 from dadp_bench.protocol.suite_results import SuiteResults, path_for
 from dadp_bench.protocol.verify import verify_result
 from dadp_bench.runs.jobs import Job, jobs_for
-from dadp_bench.runs.lanes import side_by_side
-
-MAX_LANES = 4
-"""Runs at once. Each holds its episodes in memory, and all wait for one lock of Python's."""
+from dadp_bench.runs.lanes import MAX_LANES, side_by_side
 
 
 class UnfinishedError(BenchError):

@@ -11,7 +11,9 @@ import numpy as np
 from dadp_bench.core.domain import CUSTOM
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.suite import Suite
+from dadp_bench.core.task import Task
 from dadp_bench.core.variant import CHAINED, NO_DATA, NOT_STATED, SIMULATOR, Variant
+from dadp_bench.protocol.fresh import fresh_bodies, is_fresh, scored_names
 from dadp_bench.protocol.result import Result
 from dadp_bench.protocol.scoring import by_seed, by_split, normalized_array, tally
 from dadp_bench.protocol.verify import is_checkable
@@ -107,7 +109,9 @@ class Scored:
     def tasks_with(self, split: str) -> list[str]:
         """Not every task of a suite has every split."""
         tasks = self.suite.tasks
-        return [task for task in tasks if not self.installed or split in get_task(task).splits]
+        return [
+            task for task in tasks if not self.installed or split in scored_names(get_task(task))
+        ]
 
     def with_given_bodies(self, split: str, tasks: Iterable[str]) -> list[str]:
         """The tasks whose intervals are over start states, and hold for their bodies alone.
@@ -116,11 +120,7 @@ class Scored:
         """
         if self.variant.information in CHAINED:
             return []
-        return [
-            task.name
-            for task in map(get_task, tasks)
-            if task.lists_every_body(split) or len(task.splits[split].domains) < FEWEST_SAMPLED
-        ]
+        return [task for task in tasks if _has_given_bodies(get_task(task), split)]
 
     def summary(
         self, split: str, measure: str = "normalized", tasks: Sequence[str] | None = None
@@ -131,6 +131,12 @@ class Scored:
             return None
         scores = {task: self.scores[task, split] for task in tasks}
         return Summary.of(scores, self.with_given_bodies(split, tasks), measure == "mastery")
+
+
+def _has_given_bodies(task: Task, split: str) -> bool:
+    if is_fresh(task, split):
+        return len({body.values for body in fresh_bodies(task, 0)}) < FEWEST_SAMPLED
+    return task.lists_every_body(split) or len(task.splits[split].domains) < FEWEST_SAMPLED
 
 
 def _recomputed(result: Result) -> tuple[Suite, Samples, ScoreArrays]:

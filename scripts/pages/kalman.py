@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from dadp_bench import compare, load_result
-from dadp_bench.comparison.overall import OVERALL, Overall
+from dadp_bench.comparison.overall import Overall
 from dadp_bench.core.suite import BODIES, META, REWIRED
+from dadp_bench.scores.standing import OVERALL
 from pages import switch
 from pages.ablations import ROOT
 from pages.results import RETURNS, entries, label, returns_on, runs, starred, summary, table

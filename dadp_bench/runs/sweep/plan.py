@@ -20,6 +20,7 @@ from dadp_bench.plumbing.errors import InputError, choose
 from dadp_bench.plumbing.settings import Settings, as_number, nested, parse_settings
 from dadp_bench.plumbing.user_files import read_yaml
 from dadp_bench.portable.file import is_policy_file
+from dadp_bench.protocol.fresh import scored_names
 from dadp_bench.protocol.scoring import PROTOCOLS
 from dadp_bench.runs.train import find_trainer, is_online
 
@@ -110,7 +111,7 @@ def _run(
         for name, split in task.scored_splits.items()
         if name in suite.ranked_splits or not (split.role == "tune" or split.switches)
     ]
-    chosen = {task.scored_split(typed).name for typed in sweep.splits or usual}
+    chosen = {choose("scored split", typed, scored_names(task)) for typed in sweep.splits or usual}
     training = None
     if agent in registered(TRAINERS) or hasattr(find(agent), "as_method"):
         trainer = find_trainer(agent)
