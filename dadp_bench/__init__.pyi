@@ -1,4 +1,7 @@
 from . import kit as kit
+from .analysis.profile import Profile as Profile
+from .analysis.profile import profile as profile
+from .analysis.watch import watch as watch
 from .comparison.compare import Comparison as Comparison
 from .comparison.compare import compare as compare
 from .comparison.overall import Overall as Overall
@@ -13,7 +16,10 @@ from .core.variant import Variant as Variant
 from .datasets.flat import FlatDataset as FlatDataset
 from .datasets.load import load_dataset as load_dataset
 from .envs.array_task import ArrayTask as ArrayTask
+from .envs.gym_task import GymTask as GymTask
+from .envs.mujoco.robot import RobotTask as RobotTask
 from .envs.mujoco.task import MujocoTask as MujocoTask
+from .experts.adopt import adopt_teacher as adopt_teacher
 from .experts.trainer import ExpertTrainer as ExpertTrainer
 from .leaderboard.submit import submit as submit
 from .players.resolve import load_agent as load_agent
@@ -61,6 +67,7 @@ from .runs.request import TrainRequest as TrainRequest
 from .runs.score import score as score
 from .runs.sweep.run import sweep as sweep
 from .runs.train import train as train
+from .scaffold.new import new as new
 from .tasks import SCORED_TASKS as SCORED_TASKS
 from .tasks import SPLITS as SPLITS
 from .tasks import TASKS as TASKS

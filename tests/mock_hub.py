@@ -17,6 +17,8 @@ class MockHub(ThreadingHTTPServer):
         self.repository, self.files, self.requests = None, {}, []
         self.fault = None
         """How the data file is sent: "empty", "cut" or "refused". Or "commit", which then fails."""
+        self.refusals = []
+        """The statuses of the next downloads."""
         self.objects, self.large_files, self.chunk_store = {}, {}, None
         """Git LFS's contents by checksum, its checksums by path, and the folder of Xet's data."""
 
@@ -63,6 +65,8 @@ class Handler(BaseHTTPRequestHandler):
             self.reply(entries[first : first + PAGE], **more if entries[first + PAGE :] else {})
         elif path.startswith("/api/datasets/"):
             self.reply({"id": hub.repository, "sha": hub.commit})
+        elif hub.refusals and (status := hub.refusals.pop(0)) != 200:
+            self.reply(b"", status)
         elif name not in hub.files:
             self.reply(b"", 404, X_Error_Code="EntryNotFound")
         elif hub.fault == "refused" and name.endswith(".hdf5"):

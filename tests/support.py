@@ -9,6 +9,7 @@ import gymnasium as gym
 import numpy as np
 
 import dadp_bench
+from dadp_bench.protocol.scoring import compute_scores
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -121,3 +122,15 @@ def onnx_policy(path, action, nodes=(), tensors=(), sizes=(17, 6), **metadata):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(model.SerializeToString())
     return path
+
+
+def inflated(result, points):
+    """Every OOD return is raised, and the file made consistent again."""
+    references = dadp_bench.get_task("Walker2d").references["OOD"]
+
+    def raised(row):
+        gain = points / 100 * (references[row.domain].expert - references[row.domain].random)
+        return row.model_copy(update={"returns": [one + gain for one in row.returns]})
+
+    rows = [raised(one) if one.split == "OOD" else one for one in result.episodes]
+    return result.model_copy(update={"episodes": rows, "scores": compute_scores(rows)})

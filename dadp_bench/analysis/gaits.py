@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from dadp_bench.analysis.films import save_film
 from dadp_bench.core.task import Task
 from dadp_bench.envs.single import DomainEnv
 from dadp_bench.plumbing.files import atomic_path
@@ -39,14 +40,6 @@ def film(camera: DomainEnv, episodes: Sequence[Episode], steps: np.ndarray) -> n
     return frames
 
 
-def save_gif(pictures: Sequence[Image.Image], seconds_each: float, path: Path) -> None:
-    first, *rest = pictures
-    with atomic_path(path) as temporary:
-        first.save(
-            temporary, save_all=True, append_images=rest, duration=1000 * seconds_each, loop=0
-        )
-
-
 def save_gaits(camera: DomainEnv, episodes: Sequence[Episode], path: Path) -> None:
     """A GIF has the bodies side by side, in real time. A strip has a row a body."""
     if path.suffix.lower() == ".gif":
@@ -55,8 +48,8 @@ def save_gaits(camera: DomainEnv, episodes: Sequence[Episode], path: Path) -> No
             max(len(e.states) for e in episodes),
         )
         frames = film(camera, episodes, np.arange(0, longest, stride)[:VIDEO_FRAMES])
-        pictures = [Image.fromarray(np.hstack(list(moment))) for moment in frames.swapaxes(0, 1)]
-        save_gif(pictures, stride * camera.dt, path)
+        pictures = (np.hstack(list(moment)) for moment in frames.swapaxes(0, 1))
+        save_film(pictures, stride * camera.dt, path)
         return
     start, seconds = camera.task.film
     steps = start + np.linspace(0, seconds / camera.dt, STRIP_FRAMES).round().astype(int)

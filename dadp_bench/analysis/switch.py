@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image, ImageDraw
 
-from dadp_bench.analysis.gaits import FRAME_SECONDS, SIZE, film, save_gif
+from dadp_bench.analysis import films
+from dadp_bench.analysis.gaits import FRAME_SECONDS, SIZE, film
 from dadp_bench.envs.single import DomainEnv
 from dadp_bench.protocol.episodes import Episode
 from dadp_bench.protocol.switch import RECOVERED, normalized_rewards
@@ -65,4 +66,4 @@ def save_film(camera: DomainEnv, played: Mapping[str, Episode], path: Path) -> N
             pen.text((place * SIZE + 4, 2), name, "white", stroke_width=1, stroke_fill="black")
         if step >= switch:
             pen.text((4, SIZE - 14), "switched", "yellow", stroke_width=1, stroke_fill="black")
-    save_gif(pictures, stride * camera.dt, path)
+    films.save_film(pictures, stride * camera.dt, path)

@@ -4,8 +4,8 @@ import shlex
 import sys
 from pathlib import Path
 
-from dadp_bench.cli.options import Positive, SuiteName, Suites, Tasks, Threads, Whole
-from dadp_bench.plumbing.errors import InputError
+from dadp_bench.cli.options import Positive, SuiteName, Suites, Tasks, Threads, Whole, assignments
+from dadp_bench.core.registry import folder_of
 
 
 def evaluate(
@@ -29,9 +29,9 @@ def evaluate(
 
     Args:
         agent: A name from `dadp-bench list`, module:factory, an .onnx file, or a folder of those.
-        split: Such as IID, Val, OOD, Extrap or Switch. By default, the suite's ranked ones.
+        split: Such as IID, Val, OOD, Extrap, Switch or Fresh. By default, the suite's ranked ones.
         protocol: quick, standard or paper.
-        seed: Fixes the start states. A leaderboard entry needs 0.
+        seed: Fixes the start states, and the bodies of Fresh. A leaderboard entry needs 0.
         checkpoint: One per task and training seed: DIR, TASK=DIR, or a path with {task} in it.
         train_seed: Labels a run whose agent does not.
         domains: A YAML file of your own bodies, scored as the split Custom.
@@ -125,7 +125,7 @@ def train(
     task: str | None = None,
     dataset: str | None = None,
     domains: list[int] | None = None,
-    preset: str = "compact",
+    preset: str | None = None,
     seed: Whole = 0,
     device: str = "cpu",
     set: list[str] | None = None,
@@ -142,7 +142,8 @@ def train(
         task: By default, the one that --dataset was recorded on. Your own data needs none.
         dataset: A Minari id. By default, the task's main dataset.
         domains: The indices of the dataset's bodies to train on. By default, all.
-        preset: compact or paper. dadp and diffusion also have large, and dadp has narrow.
+        preset: Such as compact or paper. By default compact or, for rma and dr on a task with no
+            experts, scratch.
         seed: The training seed.
         device: cpu, cuda, and so on.
         set: Changes to the preset, as KEY=VALUE, such as encoder.lag=32.
@@ -154,11 +155,7 @@ def train(
     from dadp_bench.portable.checkpoints import MANIFEST, read_manifest
     from dadp_bench.runs.train import train
 
-    assignments = [one.partition("=") for one in set or ()]
-    for key, equals, _ in assignments:
-        if not equals:
-            raise InputError(f"--set takes KEY=VALUE, such as encoder.lag=32, not {key!r}.")
-    settings = nested((key, value.strip()) for key, _, value in assignments)
+    settings = nested(assignments("--set", set, "encoder.lag=32"))
     train(
         agent,
         task,
@@ -177,6 +174,7 @@ def train(
         print(f"Wrote the checkpoint {out}. Load it with:\n  dadp_bench.load_agent({str(out)!r})")
     else:
         command = ["dadp-bench", "eval", "--agent", agent, "--checkpoint", str(out)]
+        command += ["--task", str(folder)] if task and (folder := folder_of(task)) else []
         print(f"Wrote the checkpoint {out}. Score it with:\n  {shlex.join(command)}")
 
 

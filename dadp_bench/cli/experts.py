@@ -43,6 +43,23 @@ def train(
 
 
 @app.command
+def adopt(*, task: str, checkpoint: Path, threads: Threads = None) -> None:
+    """Make a trained policy that is told the body the task's teacher, and measure references.
+
+    Args:
+        task: A name or a folder. It must have no experts yet.
+        checkpoint: From `train --agent rma --preset teacher`.
+    """
+    from dadp_bench.experts.adopt import adopt_teacher
+    from dadp_bench.players.resolve import one_player
+    from dadp_bench.portable.checkpoints import read_manifest
+
+    _, player = one_player(read_manifest(checkpoint).agent, task, checkpoint)
+    _print_references(player.task, adopt_teacher(player.task, player.agent, threads))
+    print(f"{player.task} now has experts, datasets and the controls.")
+
+
+@app.command
 def measure(
     *,
     task: Tasks = None,
@@ -139,17 +156,23 @@ def switch(
 
 @app.command
 def ranges(
-    *, task: Tasks = None, suite: SuiteName = None, episodes: Positive = 6, threads: Threads = None
+    *,
+    task: Tasks = None,
+    suite: SuiteName = None,
+    parameter: list[str] | None = None,
+    episodes: Positive = 6,
+    threads: Threads = None,
 ) -> None:
     """Measure where each parameter's physics is sound, and print the block for task.yaml.
 
     Args:
+        parameter: Such as friction or motors. By default, all.
         episodes: For each value that is tried, and each way of acting.
     """
     from dadp_bench.experts.soundness import sound_yaml
 
     for one in select(task, suite)[1]:
-        print(sound_yaml(one, episodes, threads), flush=True)
+        print(sound_yaml(one, episodes, threads, parameter), flush=True)
 
 
 def _print_references(title: str, references: "dict[str, list[Reference]]") -> None:

@@ -8,6 +8,7 @@ from dadp_bench.plumbing.errors import InputError
 def list_everything() -> None:
     """List the environments, parameters, suites and agents."""
     from dadp_bench.core import registry
+    from dadp_bench.core.parameter import summarised
     from dadp_bench.envs.contract import working_task
     from dadp_bench.players.installed import AGENTS, TRAINERS, registered
     from dadp_bench.plumbing.text import text_table
@@ -29,13 +30,13 @@ def list_everything() -> None:
         ]
         parameters = [
             [
-                one.name,
+                label,
                 one.meaning,
                 one.unit,
                 f"{one.nominal:g}",
                 *map(_range, (task.ranges.get(one.name), one.sound)),
             ]
-            for one in task.known.values()
+            for label, one in summarised(task.known.values()).items()
         ]
         headers = [
             f"{name} parameter",

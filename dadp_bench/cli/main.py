@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, Parameter
 
-from dadp_bench.cli import agents, analyze, datasets, experts, leaderboard, listing, speed
+from dadp_bench.cli import agents, analyze, datasets, experts, leaderboard, listing, robots, speed
+from dadp_bench.core.registry import name_of_typed
 from dadp_bench.plumbing import interrupts
 from dadp_bench.plumbing.errors import BenchError, InputError
 from dadp_bench.plumbing.extras import as_missing_extra
@@ -24,6 +25,9 @@ app = App(
 app.command(agents.evaluate, name="eval")
 app.command(listing.list_everything, name="list")
 for command in (
+    robots.new,
+    robots.profile,
+    robots.watch,
     agents.check,
     agents.export,
     agents.train,
@@ -51,6 +55,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         command, given, _ = app.parse_args(argv, print_error=False, exit_on_error=False)
         _share_cores(threads := given.arguments.get("threads"))
+        if typed := given.arguments.get("task"):
+            is_one = isinstance(typed, str)
+            given.arguments["task"] = (
+                name_of_typed(typed) if is_one else [*map(name_of_typed, typed)]
+            )
         with limited_to(threads):
             status = command(*given.args, **given.kwargs) or 0
         sys.stdout.flush()

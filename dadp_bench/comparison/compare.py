@@ -103,8 +103,8 @@ class Comparison:
             names = (c.name + told[c.entry.variant.information == "privileged"] for c in controls)
             about.append(f"Controls: {', '.join(names)}.")
         title = (
-            f"{self.split} normalised score on suite {suite.name} {suite.version}: mean ± "
-            "deviation over training seeds, and a 95% interval over seeds and bodies"
+            f"{self.split} {self.lines[0].entry.measure} on suite {suite.name} {suite.version}: "
+            "mean ± deviation over training seeds, and a 95% interval over seeds and bodies"
         )
         tables = [
             titled_table(title, rows, ["", *self.tasks, "mean"], 1, about + self.notes, format)

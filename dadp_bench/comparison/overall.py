@@ -118,12 +118,13 @@ def closing_means(results: Sequence[Result]) -> str:
         ours[own.suite] = own
         for control in controls_for(own.suite, board_folder(None), others):
             floors[own.suite] = control
+        word = "mean return" if own.measure == "raw return" else "mean"
         for split in dict.fromkeys(split for _, split in own.scores):
             tasks = [task for task, scored in own.scores if scored == split]
             pair = filter(None, (own, floors.get(own.suite)))
             summaries = [scored.summary(split, tasks=tasks) for scored in pair]
             covered = tasks[0] if len(tasks) == 1 else f"{len(tasks)} tasks of {own.suite.name}"
-            lines.append(_mean_line(f"{split} mean over {covered}", *summaries))
+            lines.append(_mean_line(f"{split} {word} over {covered}", *summaries))
     if len(results) > 1:
         summaries = [
             Standing("", own).summaries([*ours], None).get(OVERALL) for own in (ours, floors)

@@ -49,8 +49,8 @@ def with_changes(domain: Domain, changes: object) -> Domain:
         for name in values:
             if task.known[name].length:
                 raise InputError(
-                    f"{name} is a length, which cannot change within an episode. Set it in the "
-                    "body itself."
+                    f"{name} shapes the body, so it cannot change within an episode. Set it in "
+                    "the body itself."
                 )
             start.setdefault(name, task.known[name].nominal)
         steps[at] = steps.get(at, {}) | values
@@ -86,11 +86,7 @@ def resolve(task: Task, split: Split, choice: Any) -> Domain:
 
 
 def draw_from_ranges(task: Task, rng: np.random.Generator) -> Domain:
-    values = {one.name: one.nominal for one in task.parameters}
-    for group in task.groups:
-        level = rng.random()
-        values |= {name: task.known[name].between(bounds, level) for name, bounds in group.items()}
-    return Domain(task, CUSTOM, UNLISTED, tuple(values.items()))
+    return Domain(task, CUSTOM, UNLISTED, tuple(task.drawn_values(rng).items()))
 
 
 def draw_for_training(task: Task, rng: np.random.Generator) -> Domain:

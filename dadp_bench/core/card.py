@@ -74,6 +74,10 @@ class SplitCard(Settings):
     role: Annotated[Role, BeforeValidator(lower_case)]
     bodies: Annotated[list[list[Any]], Field(max_length=10_000)] = []
     """A row of values each, in the order of the card's `columns`."""
+    draw: Annotated[Count, Field(le=10_000)] | None = None
+    """In place of `bodies`: so many from the ranges. They stay the same while those do."""
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    """Of that draw."""
     subsets: dict[str, Count] = {}
     switches: Annotated[list[dict[str, Any]], Field(max_length=10_000)] = []
     """For each body, the values that it changes to in mid-episode."""
@@ -89,26 +93,37 @@ class Card(Settings):
     sound: dict[str, Bounds] = {}
     groups: Annotated[list[dict[str, Bounds]], Field(min_length=1)]
     """The training ranges. In a draw, the parameters of one group share a level."""
-    columns: list[str]
+    columns: list[str] = []
+    bounds: Bounds | None = None
+    """The returns that score 0 and 100 on every body, in place of measured references."""
     splits: dict[Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9]*$")], SplitCard]
 
     @model_validator(mode="after")
     def _splits_are_usable(self) -> Self:
-        if not any(split.role == "train" and split.bodies for split in self.splits.values()):
-            raise ValueError("one split must have `role: train` and a list of `bodies`")
+        if self.bounds and not self.bounds[0] < self.bounds[1]:
+            raise ValueError("give `bounds` as [the return that scores 0, a higher one for 100]")
+        if not any(
+            one.role == "train" and (one.bodies or one.draw) for one in self.splits.values()
+        ):
+            raise ValueError("one split must have `role: train`, and `bodies` or `draw`")
         for name, split in self.splits.items():
             if name.lower() == CUSTOM.lower():
                 raise ValueError(f"the split {CUSTOM} is kept for users' bodies. Rename it")
-            if split.role == "test" and not split.bodies:
+            if split.draw and split.bodies:
+                raise ValueError(f"give {name} either `bodies` or `draw`, not both")
+            if split.role == "test" and not (split.bodies or split.draw):
                 raise ValueError(
                     f"the test split {name} has no `bodies`, so it cannot be scored. List some, "
-                    "or give it `role: train` to draw bodies from the ranges"
+                    "or say `draw: 15`"
                 )
             if any(len(row) != len(self.columns) for row in split.bodies):
                 raise ValueError(f"each body of {name} needs one value for each of the `columns`")
             if split.switches or split.switch_steps:
                 earliest, latest = split.switch_steps or (1, 0)
-                if len(split.switches) != len(split.bodies) or split.role == "train":
+                if (
+                    len(split.switches) != (split.draw or len(split.bodies))
+                    or split.role == "train"
+                ):
                     raise ValueError(
                         f"{name} needs one of `switches` for each body, and the role tune or test"
                     )

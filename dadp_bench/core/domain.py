@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
-from dadp_bench.core.parameter import ACTION_DELAY, Value
+from dadp_bench.core.parameter import ACTION_DELAY, MOTORS, RANDOM_SHIFTS, Value
 
 if TYPE_CHECKING:
     from dadp_bench.core.task import Task
@@ -81,6 +81,24 @@ class Domain:
     def longest_delay(self) -> int:
         delays = [value for name, value in self.settings if name == ACTION_DELAY.name]
         return int(max(map(np.max, delays), default=0))
+
+    @cached_property
+    def is_disturbed(self) -> bool:
+        """Whether it ever has sensor noise or pushes."""
+        own = (pair for pair in self.settings if pair[0] in RANDOM_SHIFTS)
+        return any(np.any(value) for name, value in own if name in self.task.shifts)
+
+    @cached_property
+    def is_eventful(self) -> bool:
+        """Whether what a step does depends on how many were taken."""
+        return bool(self.changes or self.switch or self.longest_delay or self.is_disturbed)
+
+    @cached_property
+    def reversed_motors(self) -> list[int]:
+        """The actions that a shift reverses."""
+        shifts = self.task.shifts
+        negative = (name for name, value in self.values if name in shifts and value < 0)  # type: ignore[operator]
+        return [int(name[len("motor") :]) - 1 for name in negative if shifts[name].family == MOTORS]
 
     @property
     def unsound(self) -> str:

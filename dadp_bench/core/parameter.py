@@ -1,7 +1,7 @@
 """The quantities in which bodies differ."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
@@ -32,6 +32,10 @@ class Parameter:
     """Whether it sets the body's shape, which cannot change within an episode."""
     levels: tuple[float, ...] = ()
     """The only values that it takes, if it has few."""
+    loose: bool = False
+    """Whether a body may still be given a value between the `levels`, which no draw gives."""
+    family: str = ""
+    """Of a shift that each motor has, such as `motors`."""
     sound: Range | None = None
     """Where the simulation was measured to hold up. The task's `task.yaml` supplies it."""
 
@@ -42,8 +46,7 @@ class Parameter:
     def between(self, bounds: Range, level: float) -> float:
         """The value at `level`, from 0 to 1, of a range."""
         low, high = bounds
-        if self.levels:
-            inside = [one for one in self.levels if low <= one <= high]
+        if inside := [one for one in self.levels if low <= one <= high]:
             return inside[min(int(level * len(inside)), len(inside) - 1)]
         if self.whole:
             return min(int(high), int(low + level * (high - low + 1)))
@@ -78,7 +81,7 @@ class Parameter:
         positive = self.encoding == "log" and self.low <= 0
         inside = self.low <= number <= self.high and not (positive and number <= 0)
         shown = repr(value)[:40] if isinstance(value, str | int | float | None) else "that"
-        if self.levels and number not in self.levels:
+        if self.levels and number not in self.levels and not self.loose:
             allowed = " or ".join(f"{one:g}" for one in self.levels)
             raise InputError(f"{self.name} ({self.meaning}) must be {allowed}, not {shown}.")
         if not inside or (self.whole and not number.is_integer()):
@@ -88,7 +91,7 @@ class Parameter:
             raise InputError(
                 f"{self.name} ({self.meaning}) must be a {kind} {limits}, not {shown}."
             )
-        return int(number) if self.whole else number
+        return int(number) if self.whole or (self.loose and number in self.levels) else number
 
 
 ACTION_DELAY = Parameter(
@@ -101,6 +104,24 @@ ACTION_DELAY = Parameter(
     encoding="linear",
     whole=True,
 )
+
+
+SENSOR_NOISE = Parameter(
+    "sensor_noise", "spread, in each observation's own units", "", 0.0, 0, 100, encoding="linear"
+)
+PUSH = Parameter("push", "a kick about every 2 seconds", "m/s", 0.0, 0, 100, encoding="linear")
+RANDOM_SHIFTS = SENSOR_NOISE.name, PUSH.name
+MOTORS = "motors"
+"""The family of `motor1`, `motor2` and so on."""
+
+
+def summarised(parameters: Iterable[Parameter]) -> dict[str, Parameter]:
+    """By name. The first of a family stands for all of it, as `motor1 to motor6`."""
+    groups: dict[str, list[Parameter]] = {}
+    for one in parameters:
+        groups.setdefault(one.family or one.name, []).append(one)
+    ends = ((own[0], own[-1]) for own in groups.values())
+    return {" to ".join({first.name: 0, last.name: 0}): first for first, last in ends}
 
 
 def features(parameters: Sequence[Parameter], bodies: Sequence[Mapping[str, Any]]) -> np.ndarray:

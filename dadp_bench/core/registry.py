@@ -2,6 +2,7 @@
 
 import functools
 import importlib.util
+import os
 import re
 import warnings
 from collections.abc import Iterable, Sequence
@@ -11,8 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
-from dadp_bench.core.folders import CARD
+from dadp_bench.core.folders import CARD, FOLDER_MODULE
 from dadp_bench.core.suite import BODIES, OURS, Suite
+from dadp_bench.core.task_folder import task_class_in
 from dadp_bench.plumbing.errors import InputError, choose
 from dadp_bench.plumbing.user_files import read_yaml
 
@@ -21,7 +23,10 @@ if TYPE_CHECKING:
 
 TASK_GROUP, SUITE_GROUP = "dadp_bench.tasks", "dadp_bench.suites"
 EVERY_SUITE = "all"
+FOLDERS_VARIABLE = "DADP_BENCH_TASKS"
+"""Lists tasks' folders as PATH lists folders, for commands and workers that get no --task."""
 
+_named_folders: set[str] = set()
 _offered: dict[str, EntryPoint] = {}
 _tasks: dict[str, "Task"] = {}
 _suites = {(suite.name, suite.version): suite for suite in OURS}
@@ -34,8 +39,29 @@ def env_id(task: str, split: str, version: str = "v0") -> str:
 
 
 def task_names() -> list[str]:
+    for folder in filter(None, os.environ.get(FOLDERS_VARIABLE, "").split(os.pathsep)):
+        if folder not in _named_folders:
+            _named_folders.add(folder)
+            load_task_folder(folder)
     ours = (name for suite in OURS for name in suite.tasks)
     return list(dict.fromkeys([*ours, *_offered, *_tasks]))
+
+
+def _is_known(typed: str) -> bool:
+    return typed.strip().lower() in map(str.lower, task_names())
+
+
+def name_of_typed(typed: str) -> str:
+    """What --task says: a task's name, or else its folder, which is then opened."""
+    if _is_known(typed) or not Path(typed).is_dir():
+        return typed
+    return load_task_folder(typed).name
+
+
+def folder_of(name: str) -> Path | None:
+    """If the task was opened by its folder, which another command then needs as --task."""
+    task = get_task(name)
+    return task.folder if type(task).__module__.startswith(FOLDER_MODULE) else None
 
 
 def get_task(typed: "str | Task") -> "Task":
@@ -46,20 +72,37 @@ def get_task(typed: "str | Task") -> "Task":
         return typed
     if not isinstance(typed, str):
         raise InputError(f"Give one task's name, such as 'Hopper', not a {type(typed).__name__}.")
+    if typed not in _tasks and not _is_known(typed) and os.path.isfile(f"{typed}/{CARD}"):  # noqa: PTH113
+        raise InputError(f"{typed} is a folder. Open it with dadp_bench.register_task({typed!r}).")
     name = typed if typed in _tasks else choose("task", typed, task_names())
     if name not in _tasks:
         _tasks[name] = _load(_offered[name])
     return _tasks[name]
 
 
-def register_task(kind: "type[Task] | Task") -> "Task":
-    """Make a task known to this process, as its entry point would to every process."""
+def register_task(kind: "type[Task] | Task | str | Path") -> "Task":
+    """Make a task known to this process, from its class or its folder, and return it."""
+    if isinstance(kind, str | Path):
+        return load_task_folder(kind)
     task = _instance(kind)
     if _tasks.get(task.name) is not task:
-        _claim(task.name)
+        check_new_name(task.name)
         _tasks[task.name] = task
         _register_ids(task.name, task.splits, task.card.version, task.horizon)
     return task
+
+
+def load_task_folder(folder: str | Path) -> "Task":
+    """This runs the folder's code, so the path must come from the user and never from a file."""
+    kind = task_class_in(Path(folder))
+    try:
+        installed = _offered.get(getattr(kind, "name", ""))
+        if installed and module_folder(installed.module).resolve() == Path(folder).resolve():
+            return get_task(installed.name)
+        return register_task(kind)
+    except Exception as error:  # A stranger's code may raise anything.
+        cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        raise InputError(f"The task in {folder} cannot be used: {cause}") from error
 
 
 def register_suite(suite: Suite) -> Suite:
@@ -149,7 +192,7 @@ def discover_tasks() -> None:
     points = entry_points(group=TASK_GROUP)
     for point in sorted(points, key=lambda one: not one.module.startswith("dadp_bench.")):
         try:
-            _claim(point.name)
+            check_new_name(point.name)
             _offered[point.name] = point
             card = {
                 key.lower(): value
@@ -184,7 +227,7 @@ def _ignore(point: EntryPoint, cause: object) -> None:
     warnings.warn(ignored[-1], stacklevel=2)
 
 
-def _claim(name: str) -> None:
+def check_new_name(name: str) -> None:
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]{1,63}", name):
         raise InputError(f"A task's name is letters and digits, such as Walker2d, not {name!r}.")
     if name.lower() in map(str.lower, [*_offered, *_tasks]):

@@ -35,6 +35,10 @@ class Simulator(ABC):
     @abstractmethod
     def observe(self) -> np.ndarray: ...
 
+    def push(self, slot: int, speed: float, normals: np.ndarray) -> None:
+        """If the task has the shift `push`: a kick, in a direction that three numbers give."""
+        raise NotImplementedError
+
     def report(self) -> dict[str, Any]:
         return {}
 

@@ -5,6 +5,7 @@ import hashlib
 import inspect
 import json
 import math
+import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -17,9 +18,10 @@ from gymnasium.spaces import Box
 
 from dadp_bench.core.card import Card, SplitCard
 from dadp_bench.core.domain import Domain, ParameterValues, Split, Switch
-from dadp_bench.core.folders import CARD, REFERENCES
-from dadp_bench.core.parameter import ACTION_DELAY, Parameter, Range
+from dadp_bench.core.folders import CARD, FOLDER_MODULE, REFERENCES
+from dadp_bench.core.parameter import ACTION_DELAY, SENSOR_NOISE, Parameter, Range
 from dadp_bench.core.references import (
+    Bounds,
     Reference,
     ReferenceFile,
     Stamp,
@@ -27,10 +29,12 @@ from dadp_bench.core.references import (
     reference_key,
 )
 from dadp_bench.core.simulator import Simulator
+from dadp_bench.core.task_folder import task_in
 from dadp_bench.plumbing.errors import InputError, choose
 from dadp_bench.plumbing.settings import parse_settings
 from dadp_bench.plumbing.user_files import read_yaml
 
+DRAWS_PER_BODY = 50
 REQUIRED = "name", "parameters", "observation_size", "action_size", "step_seconds"
 
 
@@ -46,8 +50,10 @@ class Task(ABC):
     observation_size: int
     action_size: int
     step_seconds: float
-    shifts: tuple[Parameter, ...] = (ACTION_DELAY,)
-    """Parameters that the benchmark applies. A body lists one only if it was given."""
+    restores_states = True
+    """Whether an episode can go on from a saved state, which replays need."""
+    reserved: tuple[str, ...] = (ACTION_DELAY.name,)
+    """Shifts whose names no parameter may take. It replaces any other shift of its name."""
     success_steps: int | None = None
     """If set, an episode succeeds when `report`'s `at_goal` holds for more steps than this."""
     render_modes: tuple[str, ...] = ()
@@ -65,10 +71,13 @@ class Task(ABC):
         path = self.folder / CARD
         self.card = parse_settings(Card, read_yaml(path), str(path))
         self.horizon = self.card.horizon
-        self.known = {one.name: one for one in (*self.parameters, *self.shifts)}
-        if len(self.known) < len(self.parameters) + len(self.shifts):
-            taken = ", ".join(one.name for one in self.shifts)
+        own = {one.name: one for one in self.parameters}
+        if len(own) < len(self.parameters) or own.keys() & {*self.reserved}:
+            taken = ", ".join(self.reserved)
             raise InputError(f"Each parameter needs a name of its own, and these exist: {taken}.")
+        self.shifts = {one.name: one for one in self.offered_shifts() if one.name not in own}
+        """Parameters that the benchmark applies. A body lists one only if it was given."""
+        self.known = own | self.shifts
         for one in self.known.values():
             one.checked(one.nominal)
         try:
@@ -76,18 +85,32 @@ class Task(ABC):
         except InputError as error:
             raise InputError(f"In {path}, {error}") from None
 
+    def offered_shifts(self) -> tuple[Parameter, ...]:
+        return ACTION_DELAY, SENSOR_NOISE
+
+    def shifts_in(self, values: ParameterValues) -> dict[str, Any]:
+        return {name: value for name, value in values if name in self.shifts}
+
+    def family(self, typed: object) -> list[str]:
+        """The shifts that a name such as `motors` stands for. Any other stands for itself."""
+        family = str(typed).strip().lower()
+        members = [name for name, one in self.shifts.items() if family and one.family == family]
+        return members or [self.parameter_name(typed)]
+
     def _read_card(self) -> None:
-        for name, bounds in self.checked(self.card.sound).items():
+        sound = {name: ends for key, ends in self.card.sound.items() for name in self.family(key)}
+        for name, bounds in self.checked(sound).items():
             self.known[name] = replace(self.known[name], sound=bounds)
         self.groups: list[dict[str, Range]] = [self.checked(one) for one in self.card.groups]
         self.ranges = {name: bounds for group in self.groups for name, bounds in group.items()}
         varied = {*self.ranges, *map(self.parameter_name, self.card.columns)}
         names = [one.name for one in self.parameters]
-        names += [one.name for one in self.shifts if one.name in varied]
+        names += [name for name in self.shifts if name in varied and name not in names]
         self.parameters = tuple(self.known[name] for name in names)
         self.splits: dict[str, Split] = {}
         for name, split in self.card.splits.items():
-            rows = (dict(zip(self.card.columns, row, strict=True)) for row in split.bodies)
+            rows = [dict(zip(self.card.columns, row, strict=True)) for row in split.bodies]
+            rows = self._drawn_rows(name, split) if split.draw else rows
             domains = (
                 Domain(self, name, at, self.complete(row), switch=self._switch(split, at))
                 for at, row in enumerate(rows)
@@ -107,6 +130,32 @@ class Task(ABC):
                 raise InputError(f"{domain.name}: {domain.unsound or 'give numbers, not ranges'}.")
 
         self._check_tests_are_unseen()
+
+    def drawn_values(self, rng: np.random.Generator) -> dict[str, float]:
+        """Of one body from the training ranges."""
+        values = {one.name: one.nominal for one in self.parameters}
+        for group in self.groups:
+            level = rng.random()
+            values |= {name: self.known[name].between(ends, level) for name, ends in group.items()}
+        return values
+
+    def _drawn_rows(self, name: str, split: SplitCard) -> list[dict[str, Any]]:
+        """Unlike every earlier body. They are rounded, so that all machines draw the same."""
+        rng = np.random.default_rng([split.seed, *name.lower().encode()])
+        taken = {domain.values for earlier in self.splits.values() for domain in earlier.domains}
+        rows: list[dict[str, Any]] = []
+        for _ in range(DRAWS_PER_BODY * (split.draw or 0)):
+            drawn = self.drawn_values(rng)
+            row = {
+                key: min(max(float(f"{drawn[key]:.5g}"), low), high)
+                for key, (low, high) in self.ranges.items()
+            }
+            if (values := self.complete(row)) not in taken:
+                taken.add(values)
+                rows.append(row)
+            if len(rows) == split.draw:
+                return rows
+        raise InputError(f"the ranges hold too few bodies for {name}. Widen them, or draw fewer.")
 
     def _check_tests_are_unseen(self) -> None:
         """Unless no other bodies exist, as with a direction that is either forwards or back."""
@@ -139,6 +188,8 @@ class Task(ABC):
         """Take each shift's nominal value from the task's physics, so that it changes nothing."""
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if type(self).__module__.startswith(FOLDER_MODULE):  # Another process cannot import that.
+            return task_in, (self.folder,)
         return type(self).instance, ()
 
     def __repr__(self) -> str:
@@ -186,6 +237,12 @@ class Task(ABC):
     def scored_split(self, typed: str) -> Split:
         return self.splits[choose("scored split", typed, self.scored_splits)]
 
+    @property
+    def headline_split(self) -> Split:
+        """The first test split, usually `OOD`, or else the training one."""
+        tests = (one for one in self.scored_splits.values() if one.role == "test")
+        return next((one for one in tests if not one.switches), self.training)
+
     def lists_every_body(self, split: str) -> bool:
         """Whether the split has each combination of its parameters' levels, and is no sample."""
         bodies = {domain.values for domain in self.splits[split].domains}
@@ -197,6 +254,12 @@ class Task(ABC):
         return all(low <= body[name] <= high for name, (low, high) in ends.items())
 
     def parameter_name(self, typed: object) -> str:
+        motor = re.fullmatch(r"(motor|locked)\d+", str(typed).strip().lower())
+        if motor and motor[0] not in self.known and f"{motor[1]}1" in self.known:
+            raise InputError(
+                f"{self.name} has {self.action_size} motors, so there is no {motor[0][:20]}. Use "
+                f"{motor[1]}1 to {motor[1]}{self.action_size}."
+            )
         return choose(f"{self.name} parameter", typed, self.known)
 
     def checked(self, values: Mapping[Any, object]) -> dict[str, Any]:
@@ -218,11 +281,16 @@ class Task(ABC):
     def has_experts(self) -> bool:
         return (self.folder / REFERENCES).exists()
 
+    @property
+    def is_normalised(self) -> bool:
+        return "_reference_file" in vars(self) or bool(self.card.bounds) or self.has_experts
+
     def require_experts(self) -> None:
         if not self.has_experts:
             raise InputError(
-                f"{self.name} has no experts or references yet. Make them with `dadp-bench experts "
-                f"train --task {self.name} --install`, or get raw returns with `eval --domains`."
+                f"{self.name} has no experts. Make them with `dadp-bench experts adopt`, from a "
+                "policy that `train --agent rma --preset teacher` gives, or with `experts train "
+                "--install`. The agents rma and dr need none."
             )
 
     @functools.cached_property
@@ -259,6 +327,12 @@ class Task(ABC):
     def references(self) -> dict[str, list[Reference]]:
         """By split, then by body. A split that switches has a second list, for no change."""
         return self._reference_file.splits
+
+    def bounds(self, split: str, index: int) -> Bounds | None:
+        """Of a listed body. None if the task is scored in raw returns."""
+        if self.card.bounds:
+            return Bounds(*self.card.bounds)
+        return self.references[split][index].bounds if self.is_normalised else None
 
     def reference(self, domain: Domain) -> Reference:
         return self.references[reference_key(domain)][domain.index]

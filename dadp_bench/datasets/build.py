@@ -102,7 +102,7 @@ def _provenance(plan: Plan, agent: Agent) -> Provenance:
         kind=plan.kind,
         split=plan.split,
         domains=[domain.to_dict() for domain in plan.domains],
-        parameter_columns=list(plan.task.known) if plan.labels_parameters else None,
+        parameter_columns=plan.parameter_columns if plan.labels_parameters else None,
         references=_references(plan),
         episodes=plan.episodes,
         noise=plan.noise,

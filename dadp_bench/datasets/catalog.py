@@ -1,5 +1,6 @@
 """The datasets that the benchmark defines, and plans for a user's own."""
 
+import functools
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -65,7 +66,9 @@ class Plan:
         """
         if self.policy != EXPERT or self.noise or self.mistakes or self.custom:
             return False
-        return all(one.expert_survival >= 50 for one in self.task.references[self.split])
+        return self.task.has_experts and all(
+            one.expert_survival >= 50 for one in self.task.references[self.split]
+        )
 
     @property
     def labels_expert_action(self) -> bool:
@@ -76,17 +79,23 @@ class Plan:
         """A row of the body table does not tell what was drawn, or what holds at a given step."""
         return any(domain.has_ranges or domain.changes for domain in self.domains)
 
+    @functools.cached_property
+    def parameter_columns(self) -> list[str]:
+        """Most shifts have one only if a body sets them."""
+        task, given = self.task, {name for domain in self.domains for name, _ in domain.settings}
+        return [name for name in task.known if name in given or name in task.reserved]
+
     @property
     def labels_state(self) -> bool:
         """Whether a step cannot be replayed from its observation."""
         blind = self.task.state_from(np.zeros(self.task.observation_size)) is None
-        return blind or any(domain.changes or domain.longest_delay for domain in self.domains)
+        return blind or any(domain.is_eventful for domain in self.domains)
 
     def size_bound(self) -> int:
         """Bytes on disk if no episode ends early."""
         task = self.task
         numbers = task.observation_size + task.action_size * (1 + self.labels_expert_action)
-        numbers += len(task.known) * 2 * self.labels_parameters
+        numbers += len(self.parameter_columns) * 2 * self.labels_parameters
         if self.labels_state:
             numbers += max(map(Stepper(task, None).state_size, self.domains))
         hdf5_overhead = 5_000

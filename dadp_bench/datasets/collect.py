@@ -105,8 +105,9 @@ def _columns(plan: Plan, agent: Agent, episode: Episode) -> dict[str, np.ndarray
     if plan.labels_state:
         columns["state"] = episode.states.astype(np.float32)
     if plan.labels_parameters:
+        kept = np.isin(list(plan.task.known), plan.parameter_columns)
         columns["parameters"] = np.vstack(
-            [np.tile(now.parameter_vector, (len(seen), 1)) for now, seen in stretches]
+            [np.tile(now.parameter_vector[kept], (len(seen), 1)) for now, seen in stretches]
         )
     if plan.labels_expert_action:
         assert isinstance(agent, ExpertAgent)

@@ -75,11 +75,10 @@ class EpisodeChecker:
         for slot in range(REPLAYED_STEPS):  # The seed decides what was drawn from any range.
             stepper.start(slot, self._bodies[domain], seeding.np_random(seed or 0)[0])
         stepper.simulator.settle(np.arange(REPLAYED_STEPS))
-        if (
-            seed is not None
-            and not _close(stepper.simulator.observe()[0], episode.observations[0]).all()
-        ):
+        if seed is not None and not _close(stepper.observe()[0], episode.observations[0]).all():
             return "the stored seed and actions do not replay on the labelled body"
+        if not self._task.restores_states:
+            return None
         steps = np.random.default_rng(episode.id).integers(len(episode), size=REPLAYED_STEPS)
         before, size = episode.observations[steps], stepper.get_state().shape[1]
         states = self._task.state_from(before)
@@ -93,7 +92,7 @@ class EpisodeChecker:
         rewards, fell, diverged = stepper.step(episode.actions[steps])
         if diverged:
             return "the replay diverges"
-        agrees = _close(stepper.simulator.observe(), episode.observations[steps + 1]).all(axis=1)
+        agrees = _close(stepper.observe(), episode.observations[steps + 1]).all(axis=1)
         agrees &= _close(rewards, episode.rewards[steps]) & (fell == episode.terminations[steps])
         if (~agrees).sum() > ALLOWED_MISSES:
             return "the stored actions do not replay on the labelled body"

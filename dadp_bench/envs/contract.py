@@ -47,10 +47,10 @@ def _opening(stepper: Stepper, body: Domain, slots: int | None) -> np.ndarray:
     for seed, slot in enumerate(reversed(range(slots or 1))):
         stepper.start(slot, body, np.random.default_rng(seed))
     stepper.simulator.settle(np.arange(slots or 1))
-    seen = [stepper.simulator.observe()]
+    seen = [stepper.observe()]
     for _ in range(STEPS):
         reward, terminated, _ = stepper.step(np.full((*shape, task.action_size), 0.5))
-        observation = stepper.simulator.observe()
+        observation = stepper.observe()
         _check_step(stepper, shape, observation, reward, terminated)
         seen += [observation, np.copy(reward), np.copy(terminated)]
     return np.hstack([part if slots is None else part[-1] for part in seen])

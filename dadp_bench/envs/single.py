@@ -79,7 +79,7 @@ class DomainEnv(gymnasium.Env[np.ndarray, np.ndarray]):
         self._start(choice.pick(self.np_random), self.np_random)
         if self.render_mode == "human":
             self.render()
-        return self._stepper.simulator.observe(), self._info()
+        return self._stepper.observe(), self._info()
 
     def step(self, action: np.ndarray) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
         stepper = self._stepper
@@ -88,7 +88,7 @@ class DomainEnv(gymnasium.Env[np.ndarray, np.ndarray]):
             raise stepper.divergence(0)
         if self.render_mode == "human":
             self.render()
-        return stepper.simulator.observe(), float(reward), bool(terminated), False, self._info()
+        return stepper.observe(), float(reward), bool(terminated), False, self._info()
 
     def get_state(self) -> np.ndarray:
         """What the next steps depend on, besides the body. In MuJoCo, qpos and qvel come first."""
@@ -101,7 +101,11 @@ class DomainEnv(gymnasium.Env[np.ndarray, np.ndarray]):
     def render(self) -> Any:
         if self.render_mode is None:
             raise InputError('To render, pass render_mode="rgb_array" or "human" to gym.make.')
-        return self._stepper.simulator.draw(0, self.render_mode, *self._frame_size)
+        return self.draw(self.render_mode)
+
+    def draw(self, mode: str) -> Any:
+        """As `render`, in any of the task's modes."""
+        return self._stepper.simulator.draw(0, mode, *self._frame_size)
 
     def close(self) -> None:
         self._stepper.simulator.close()

@@ -1,4 +1,4 @@
-"""The stepping core of both environments and of the protocol: bodies, delays and changes."""
+"""The stepping core of both environments and of the protocol: bodies, and what befalls them."""
 
 import functools
 import math
@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from dadp_bench.core.domain import Domain
-from dadp_bench.core.parameter import ACTION_DELAY
+from dadp_bench.core.parameter import ACTION_DELAY, PUSH, SENSOR_NOISE
 from dadp_bench.core.task import Task
+from dadp_bench.envs.disturbances import Disturbances
 from dadp_bench.plumbing.errors import DivergenceError, InputError
 
 NEVER = np.iinfo(np.int64).max
@@ -31,9 +32,12 @@ class Stepper:
         """The slots whose body changed at the end of the last step."""
         self.steps = np.zeros(size, np.int64)
         self._next_change = np.full(size, NEVER)
+        self._next_event = self._next_change.copy()  # That, or a push, or noise to draw.
+        self._disturbances: Disturbances | None = None
+        self._signs: np.ndarray | None = None  # Of the actions, once a body reverses one.
         self._longest_delays = np.zeros(size, np.int64)
         self._queue = np.zeros((size, 0, task.action_size))  # The latest action comes first.
-        self._eventful: set[int] = set()  # The slots with a delay or changes.
+        self._eventful: set[int] = set()  # The slots whose steps depend on their count.
         self._values = np.array([[one.nominal] * size for one in task.known.values()], np.float64)
         self._connect()
 
@@ -49,19 +53,32 @@ class Stepper:
         self.steps[slot] = 0
         if slot in self._eventful:
             self._eventful.remove(slot)
-            self._queue[slot], self._next_change[slot], self._longest_delays[slot] = 0, NEVER, 0
+            self._queue[slot] = self._longest_delays[slot] = 0
+            self._next_change[slot] = self._next_event[slot] = NEVER
+            if self._disturbances:
+                self._disturbances.end(slot)
         if domain.has_ranges or domain.switch:
             domain = domain.drawn(rng)
         self.starting_bodies[slot] = domain
-        if domain.changes or domain.longest_delay:
+        if domain.is_eventful:
             self._eventful.add(slot)
             self._longest_delays[slot] = domain.longest_delay
             more = max(0, domain.longest_delay - self._queue.shape[1])
             self._queue = np.pad(self._queue, ((0, 0), (0, more), (0, 0))) if more else self._queue
-            self._apply_changes(slot)
+            self._catch_up(slot)
         elif domain is not self.bodies[slot]:
             self._wear(slot, domain)
         self.simulator.start(slot, rng)
+        if domain.is_disturbed:  # Drawn last, so that the start state is the undisturbed one.
+            self._disturbances = self._disturbances or Disturbances(self.task, len(self.steps))
+            self._disturbances.begin(slot, rng)
+            self._catch_up(slot)
+
+    def observe(self) -> np.ndarray:
+        observations = self.simulator.observe()
+        if self._disturbances is None:
+            return observations
+        return self._disturbances.blurred(observations, self.steps)
 
     def step(self, actions: Any, running: np.ndarray | None = None) -> tuple[Any, Any, list[int]]:
         """Rewards, terminations and the slots that diverged. Only `running` slots move."""
@@ -69,22 +86,34 @@ class Stepper:
         slots = None if running is None or running.all() else np.flatnonzero(running)
         if self._eventful and self._queue.size:
             actions = self._delayed(actions, slice(None) if slots is None else slots)
+        if self._signs is not None:
+            actions = actions * self._signs
         outcome = self.simulator.advance(actions, self._body, slots)
         if self._shape:
             self.steps += 1 if running is None else running
         else:
             self.steps[0] += 1  # Cheaper than an operation on the whole array.
         if self._eventful or self.just_changed:
-            self.just_changed = np.flatnonzero(self.steps >= self._next_change).tolist()
-            for slot in self.just_changed:
-                self._apply_changes(slot)
+            self._pass_events()
         return outcome
 
+    def _pass_events(self) -> None:
+        self.just_changed = []
+        if not self._shape and self.steps.item() < self._next_event.item():
+            return
+        for slot in np.flatnonzero(self.steps >= self._next_event).tolist():
+            if self.steps[slot] >= self._next_change[slot]:
+                self.just_changed.append(slot)
+            self._catch_up(slot)
+            if self._disturbances and (speed := self._shift(PUSH.name, slot)):
+                normals = self._disturbances.push_at(slot, int(self.steps[slot]))
+                if normals is not None:
+                    self.simulator.push(slot, speed, normals)
+
     def state_size(self, domain: Domain) -> int:
-        """Of `domain`'s states. A delay or changes add the step count and the queue."""
-        delay = domain.longest_delay
-        eventful = bool(delay or domain.changes or domain.switch)
-        return self._physical_size + eventful + delay * self.task.action_size
+        """Of `domain`'s states. An eventful one adds the step count, and any queue of actions."""
+        queue = domain.longest_delay * self.task.action_size
+        return self._physical_size + domain.is_eventful + queue
 
     @functools.cached_property
     def _physical_size(self) -> int:
@@ -119,7 +148,7 @@ class Stepper:
             self.steps[slot] = tails[slot, 0]
             queue = self._queue[slot, :delay]
             queue[:] = tails[slot, 1 : 1 + queue.size].reshape(queue.shape)
-            self._apply_changes(slot)
+            self._catch_up(slot)
         self.simulator.write(states[..., : self._physical_size])
 
     def divergence(self, slot: int) -> DivergenceError:
@@ -133,13 +162,26 @@ class Stepper:
         self._queue[slots] = line[slots, :-1]
         return line[np.arange(len(line)), self._delays.astype(int)].reshape(actions.shape)
 
-    def _apply_changes(self, slot: int) -> None:
+    def _catch_up(self, slot: int) -> None:
+        """Give the slot the body and the draws of its present step."""
         episode, steps = self.starting_bodies[slot], int(self.steps[slot])
         self._next_change[slot] = next((at for at, _ in episode.changes if at > steps), NEVER)
         if (body := episode.after(steps)) != self.bodies[slot]:
             self._wear(slot, body)
+        self._next_event[slot] = self._next_change[slot]
+        if self._disturbances and slot in self._disturbances:
+            due = self._disturbances.prepare(slot, steps, self._shift(SENSOR_NOISE.name, slot))
+            self._next_event[slot] = min(due, self._next_change[slot])
+
+    def _shift(self, name: str, slot: int) -> float:
+        return self._body[name].item(slot) if name in self.task.shifts else 0
 
     def _wear(self, slot: int, body: Domain) -> None:
+        if body.reversed_motors and self._signs is None:
+            self._signs = np.ones((*self._shape, self.task.action_size))
+        if self._signs is not None:
+            signs = np.atleast_2d(self._signs)[slot]
+            signs[:], signs[body.reversed_motors] = 1, -1
         self.simulator.wear(slot, body)
         self.bodies[slot], self._values[:, slot] = body, body.parameter_vector
 

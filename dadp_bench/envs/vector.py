@@ -121,7 +121,7 @@ class DomainVectorEnv(VectorEnv):
                 self._generators[slot] = seeding.np_random(int(own))
         self._restart(mask, choices)
         self._was_reset = True
-        return self._stepper.simulator.observe(), self._info(mask)
+        return self._stepper.observe(), self._info(mask)
 
     def step(
         self, actions: np.ndarray
@@ -144,7 +144,7 @@ class DomainVectorEnv(VectorEnv):
             final = self._final_info(ended)
             self._restart(ended, self._choices)
         info = self._info(self._every_slot) | final
-        return stepper.simulator.observe(), rewards, terminated, truncated, info
+        return stepper.observe(), rewards, terminated, truncated, info
 
     def get_state(self) -> np.ndarray:
         """Each slot's `DomainEnv.get_state()`, stacked. Shorter ones are padded with zeros."""
@@ -228,7 +228,7 @@ class DomainVectorEnv(VectorEnv):
         return info | {f"_{key}": present.copy() for key in info}
 
     def _final_info(self, ended: np.ndarray) -> dict[str, Any]:
-        observations = self._stepper.simulator.observe()
+        observations = self._stepper.observe()
         final_obs = np.full(self.num_envs, None, object)
         for slot in np.flatnonzero(ended):
             final_obs[slot] = observations[slot]

@@ -29,7 +29,10 @@ def plays_for_bounds(task: Task) -> bool:
 
 @functools.lru_cache(64)
 def fresh_bounds(task: Task, seed: int) -> list[Bounds]:
+    """Empty for a task that is scored in raw returns."""
     bodies = fresh_bodies(task, seed)
+    if task.card.bounds or not task.has_experts:
+        return [Bounds(*task.card.bounds)] * len(bodies) if task.card.bounds else []
     estimates = list(map(bounds_of, bodies))
     if not plays_for_bounds(task):
         return estimates

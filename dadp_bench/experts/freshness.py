@@ -30,7 +30,7 @@ def stamp_of(task: Task) -> Stamp:
     total = 0.0
     for action in rng.uniform(-1, 1, (TRIAL_STEPS, task.action_size)):
         total += float(stepper.step(action)[0])
-    observation = stepper.simulator.observe().astype(np.float64)
+    observation = stepper.observe().astype(np.float64)
     trial = [total, observation.mean(), observation.std()]
     return Stamp(definition=task.definition(), trial=[float(f"{value:.7g}") for value in trial])
 

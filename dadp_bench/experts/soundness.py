@@ -2,7 +2,7 @@
 
 import bisect
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from dadp_bench.protocol.agent import Agent, task_info
 from dadp_bench.protocol.episodes import run_episodes
 from dadp_bench.protocol.policy import as_agent
 from dadp_bench.protocol.random_agent import RandomAgent
-from dadp_bench.protocol.starts import starts_for
+from dadp_bench.protocol.starts import Start
 
 MANTISSAS = 1, 1.5, 2, 3, 5, 7
 SMALLEST = 0.01
@@ -26,12 +26,13 @@ LEEWAY, STILL_LEEWAY = 0.8, 0.25
 
 
 def sound_ranges(
-    task: Task, episodes: int, threads: int | None = None
+    task: Task, episodes: int, threads: int | None = None, asked: Sequence[str] | None = None
 ) -> Iterator[tuple[str, Range, list[str]]]:
     """Each parameter's range, and what went wrong beyond its ends.
 
     One parameter moves at a time, outwards from the scored bodies' values, over round numbers. At
-    each, the body stands still, acts at random, and is played by the nearest expert.
+    each, the body stands still, acts at random, and is played by the nearest expert. The episodes
+    of a family, such as `motors`, take its members in turn.
     """
     still = as_agent(lambda obs: np.zeros((len(obs), task.action_size)))
     trials: list[tuple[Agent, float]] = [
@@ -43,7 +44,10 @@ def sound_ranges(
     @functools.cache
     def faults(name: str, value: float) -> list[str]:
         """Of the first trial that has any, by episode."""
-        starts = starts_for([custom_domain(task, {name: value})], episodes, "soundness")
+        members = task.family(name)
+        bodies = [custom_domain(task, {member: value}) for member in members]
+        turns = range(max(episodes, len(bodies)))
+        starts = [Start(bodies[turn % len(bodies)], turn, "soundness") for turn in turns]
         for agent, leeway in trials:
             try:
                 played = run_episodes(agent, starts, threads=threads, keep_faults=True)
@@ -54,9 +58,11 @@ def sound_ranges(
                 return list(filter(None, found))
         return []
 
-    with progress_bar(len(task.known), task.name, "parameter") as bar:
-        for name, parameter in task.known.items():
-            used = [parameter.nominal, *task.ranges.get(name, ())]
+    chosen = [task.known[task.family(typed)[0]] for typed in asked or task.known]
+    by_name = {one.family or one.name: one for one in chosen}
+    with progress_bar(len(by_name), task.name, "parameter") as bar:
+        for name, parameter in by_name.items():
+            used = [parameter.nominal, *task.ranges.get(parameter.name, ())]
             used += [domain.parameters.get(name, parameter.nominal) for domain in task.scored]
             rungs, ends, causes = _rungs(parameter), [], []
             down = [min(used), *(value for value in rungs[::-1] if value < min(used))]
@@ -80,13 +86,15 @@ def _rungs(parameter: Parameter) -> list[float]:
     return sorted(v for v in inside if v.is_integer() or not parameter.whole)
 
 
-def sound_yaml(task: Task, episodes: int, threads: int | None = None) -> str:
+def sound_yaml(
+    task: Task, episodes: int, threads: int | None = None, asked: Sequence[str] | None = None
+) -> str:
     """The block for the task's `task.yaml`."""
     lines = [
         f"# From `dadp-bench experts ranges --task {task.name} --episodes {episodes}`.",
         "sound:",
     ]
-    for name, (low, high), causes in sound_ranges(task, episodes, threads):
+    for name, (low, high), causes in sound_ranges(task, episodes, threads, asked):
         lines.append(
             f"  {name}: [{low:g}, {high:g}]" + (f"  # {'; '.join(causes)}" if causes else "")
         )

@@ -41,12 +41,8 @@ def train_experts(
     With `install`, they also go into the task's folder, which makes it a scored task.
     """
     stem = working_task(task).name.lower()
-    if install and task.has_experts:
-        raise InputError(
-            f"{task.name} has experts, and its scores rest on them. To replace them, raise the "
-            f"`version` in its task.yaml, and delete {task.folder / REFERENCES}."
-        )
-    check_writable(task.folder / REFERENCES if install else None)
+    if install:
+        check_vacant(task)
     weights, medium, episodes = None, None, task.quota("paper")
     if not task.lender():
         trainer = trainer_of(task)
@@ -60,27 +56,53 @@ def train_experts(
             weights = _specialists(pipeline, workers)
             write_stack(out / f"{stem}.safetensors", weights)
             _check_floor(pipeline, install)
-        references = measure_references(task, weights, episodes, workers)
-        weak = weak_experts(references)
-        fixed = 0 if weak else next(iter(best_single_experts(task, workers, weights, references)))
-        text = references_yaml(references, episodes, fixed, stamp_of(task))
+        references, text = measured(task, weights, episodes, workers)
         write_text(out / f"{stem}.references.yaml", text)
-        if task.card.datasets.medium and not weak:
+        if task.card.datasets.medium and not weak_experts(references):
             medium, score = choose_medium(task, out / stem, references, workers)
             write_stack(out / f"{stem}.medium.safetensors", medium)
             print(f"{task.name}'s medium policy scores {score:.0f} on {task.training.name}.")
     if install:
-        if weak:
-            raise BenchError(
-                f"The experts of {', '.join(weak)} do not beat random actions, so none was "
-                "installed. Lengthen the recipe, and train into another --out."
-            )
-        if weights:
-            write_stack(task.folder / EXPERTS, weights)
-        if medium:
-            write_stack(task.folder / MEDIUM, medium)
-        write_text(task.folder / REFERENCES, text)
+        install_experts(task, references, text, weights, medium)
     return references
+
+
+def check_vacant(task: Task) -> None:
+    if task.has_experts:
+        raise InputError(
+            f"{task.name} has experts, and its scores rest on them. To replace them, raise the "
+            f"`version` in its task.yaml, and delete {task.folder / REFERENCES}."
+        )
+    check_writable(task.folder / REFERENCES)
+
+
+def measured(
+    task: Task, weights: Weights | None, episodes: int, threads: int | None
+) -> tuple[dict[str, list[Reference]], str]:
+    """The references, and the text of their file."""
+    references = measure_references(task, weights, episodes, threads)
+    is_weak = weak_experts(references)
+    fixed = 0 if is_weak else next(iter(best_single_experts(task, threads, weights, references)))
+    return references, references_yaml(references, episodes, fixed, stamp_of(task))
+
+
+def install_experts(
+    task: Task,
+    references: dict[str, list[Reference]],
+    text: str,
+    weights: Weights | None,
+    medium: Weights | None = None,
+) -> None:
+    if weak := weak_experts(references):
+        raise BenchError(
+            f"The experts of {', '.join(weak)} do not beat random actions, so none was installed. "
+            "Train for longer, into another --out."
+        )
+    if weights:
+        write_stack(task.folder / EXPERTS, weights)
+    if medium:
+        write_stack(task.folder / MEDIUM, medium)
+    write_text(task.folder / REFERENCES, text)
 
 
 def _check_floor(pipeline: Pipeline, install: bool) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
+from dadp_bench.core.parameter import SENSOR_NOISE
 from dadp_bench.core.registry import get_task
 from dadp_bench.envs.vector import DomainVectorEnv
 from dadp_bench.protocol.agent import TaskInfo, task_info
@@ -26,6 +27,7 @@ class Arena:
         seed: Of the bodies and the start states.
         drawn: The share of slots with bodies from `Random`. The others have those of `IID`.
         longest: Steps at which an episode is cut, if before the horizon.
+        sensor_noise: The most that an episode gets, unless the task's own ranges say.
     """
 
     observations: np.ndarray  # (B, S)
@@ -39,6 +41,7 @@ class Arena:
         seed: int,
         drawn: float = 0,
         longest: int | None = None,
+        sensor_noise: float = 0,
     ) -> None:
         own = get_task(task_info(task).name)
         training = (split for split in own.splits.values() if split.role == "train")
@@ -49,7 +52,10 @@ class Arena:
         if self._drawn < slots:
             self.splits.add(own.training.name)
         self.steps, self._rng = 0, np.random.default_rng(seed)
-        self._envs = DomainVectorEnv(slots, own, split, autoreset_mode=AutoresetMode.DISABLED)
+        name, mode = SENSOR_NOISE.name, AutoresetMode.DISABLED
+        adds_noise = sensor_noise and name in own.shifts and name not in own.ranges
+        noise = {0: {name: (0, sensor_noise)}} if adds_noise else None
+        self._envs = DomainVectorEnv(slots, own, split, autoreset_mode=mode, changes=noise)
         self._longest = min(longest or own.horizon, own.horizon)
         self._steps_left = np.zeros(slots, np.int64)
         self._restart(np.ones(slots, bool), int(self._rng.integers(2**31)))

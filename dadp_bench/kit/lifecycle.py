@@ -55,6 +55,8 @@ class Trainable(Generic[ConfigT, ModelT]):
     build: Callable[[ConfigT, TaskInfo, Scaling], ModelT]
     reads_parameters: Callable[[ConfigT], bool] = field(default=lambda config: False, kw_only=True)
     """Whether training reads the bodies' parameters, which an entry must declare."""
+    usual_preset: Callable[[TaskInfo], str] = field(default=lambda task: "compact", kw_only=True)
+    """What `train` takes if it is given none."""
     _rounds_weights: ClassVar[bool] = True
 
     def __call__(self, request: TrainRequest) -> None:

@@ -16,6 +16,7 @@ from dadp_bench.kit.loop import Loop
 from dadp_bench.kit.model import Model, ModelAgent
 from dadp_bench.kit.validation import tuning_split
 from dadp_bench.plumbing.errors import InputError
+from dadp_bench.protocol.agent import Agent
 from dadp_bench.protocol.starts import derive_seed
 from dadp_bench.runs.evaluate import evaluate
 from dadp_bench.runs.request import TrainRequest
@@ -67,12 +68,13 @@ class OnlineRun:
             self.steps += earlier + arena.steps
             self.seconds += loop.seconds
 
-    def score(self, model: Model) -> float:
-        """The mean of its normalised scores on `IID` and `Val`, to select weights by."""
+    def score(self, model: Model | Agent) -> float:
+        """The mean of its scores on `IID` and `Val`, to select weights by."""
         task = self.request.task
         splits = get_task(task.name).training.name, tuning_split(task)
-        result = evaluate(ModelAgent(model), task, splits, seed=SELECTION_SEED, progress=False)
-        return fmean(score.normalized or 0 for score in result.scores)
+        agent = ModelAgent(model) if isinstance(model, Model) else model
+        result = evaluate(agent, task, splits, seed=SELECTION_SEED, progress=False)
+        return fmean(score.headline for score in result.scores)
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from dadp_bench.runs.evaluate import evaluate
 
 
 def validator(agent: Any, task: str | TaskInfo) -> Callable[[], float]:
-    """A function that gives the agent's present normalised score on `Val`, under `quick`."""
+    """A function that gives the agent's present score on `Val`, under `quick`."""
     split = tuning_split(task)
 
     def validate() -> float:
-        return evaluate(agent, task, split, progress=False).scores[0].normalized or 0.0
+        return evaluate(agent, task, split, progress=False).scores[0].headline
 
     return validate
 
@@ -23,7 +23,6 @@ def tuning_split(task: str | TaskInfo) -> str:
     if isinstance(task, TaskInfo) and task.name not in task_names():
         raise InputError(f"{task.name} has no task to be validated on. Train without validation.")
     own = get_task(task if isinstance(task, str) else task.name)
-    own.require_experts()
     for split in own.scored_splits.values():
         if split.role == "tune":
             return split.name

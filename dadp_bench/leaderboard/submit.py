@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from dadp_bench.core.registry import get_task
 from dadp_bench.core.variant import CONTROLS, NO_DATA, NOT_STATED, SIMULATOR
 from dadp_bench.leaderboard.folder import LOCAL, entry_stem, known_entries, read_verified
 from dadp_bench.leaderboard.policies import SHIPPED, attach, copy_into
@@ -52,6 +53,11 @@ def submit(
     result = merge_results(
         [_verified(one) for one in ([results] if isinstance(results, Source) else results)]
     )
+    if raw := [run.task for run in result.runs if not get_task(run.task).is_normalised]:
+        raise InputError(
+            f"{raw[0]} is scored in raw returns, and a board needs a scale. State `bounds` in its "
+            "task.yaml, or give it experts, and score it again."
+        )
     if result.seed != EVALUATION_SEED:
         raise InputError(
             f"These runs were scored with --seed {result.seed}. Every entry faces the same starts, "

@@ -66,7 +66,10 @@ def _from_manifest(folder: Path, allowed: Sequence[str] | None, train_seed: int 
             "Run it in your own loop, with dadp_bench.load_agent."
         )
     if allowed is None and manifest.task not in task_names():
-        raise InputError(f"{folder} was trained on {manifest.task}. Install that task's package.")
+        raise InputError(
+            f"{folder} was trained on {manifest.task}. Give that task's folder as --task, or "
+            "install its package."
+        )
     if allowed is not None and manifest.task not in allowed:
         raise InputError(
             f"{folder} was trained on {manifest.task}, not on {' or '.join(allowed)}. "

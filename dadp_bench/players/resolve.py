@@ -13,7 +13,7 @@ from dadp_bench.players.installed import AGENTS, agent_name, find, registered
 from dadp_bench.players.pairing import pair
 from dadp_bench.players.shipped import Shipped
 from dadp_bench.plumbing.errors import InputError, UnsupportedTaskError
-from dadp_bench.portable.checkpoints import read_manifest, trained_task
+from dadp_bench.portable.checkpoints import MANIFEST, read_manifest, trained_task
 from dadp_bench.portable.file import PolicyFile, check_given_alone, is_policy_file
 from dadp_bench.portable.units import in_own_units
 from dadp_bench.protocol.agent import Agent, TaskInfo, task_info
@@ -66,6 +66,21 @@ def find_players(
     if not players:
         raise InputError(f"{typed_name} supports none of these tasks. Choose another agent.")
     return typed_name or agent_label(players[0].agent), players
+
+
+def one_player(
+    given: Any, task: str | None, checkpoint: str | Path | None, purpose: Purpose = "acting"
+) -> tuple[str, Player]:
+    """As `find_players`, for what takes a single policy."""
+    if task is None and not (checkpoint or _holds_policies(given)):
+        raise InputError("Give the task, as in --task Walker2d.")
+    tasks = [] if task is None else [task_info(task).name]
+    name, players = find_players(
+        given, tasks, named=bool(tasks), checkpoints=checkpoint or (), purpose=purpose
+    )
+    if len(players) > 1:
+        raise InputError(f"{given} holds {len(players)} policies. Give one of its files.")
+    return name, players[0]
 
 
 def find_agent(
@@ -121,8 +136,20 @@ def make_agent(
     return as_agent(find_agent(name, task_info(task), checkpoint, device))
 
 
-def load_agent(checkpoint: str | Path, device: str | None = None) -> Agent:
-    """The agent in a folder that `train` wrote. It acts in the units of its training data."""
+def load_agent(checkpoint: str | Path, device: str | None = None, task: str | None = None) -> Agent:
+    """The agent in a folder that `train` wrote, or in a policy file, or a shipped one.
+
+    A name needs its task, which may come second: `load_agent("kalman", "Walker2d")`. An agent that
+    was trained on your own data acts in that data's units.
+    """
+    is_name = str(checkpoint).strip().lower() in registered(AGENTS)
+    if is_name and (task or not Path(checkpoint, MANIFEST).exists()):
+        task, device = (task, device) if task else (device, None)
+        if task is None:
+            raise InputError(f"Say for which task, as in load_agent({checkpoint!r}, 'Walker2d').")
+        return make_agent(str(checkpoint), task, device=device)
+    if is_policy_file(checkpoint):
+        return one_player(checkpoint, task, None)[1].agent
     manifest = read_manifest(checkpoint)
     agent: Any = make_agent(manifest.agent, trained_task(manifest), checkpoint, device)
     if not manifest.spaces:

@@ -10,6 +10,7 @@ EXTRAS = {
     "sklearn": "train",
     "tensorboard": "tensorboard",
     "ray": "ray",
+    "imageio_ffmpeg": "video",
 }
 
 

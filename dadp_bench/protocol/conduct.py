@@ -52,7 +52,7 @@ def _gaps(agent: Agent, result: Result, evidence: Evidence, seed: int) -> np.nda
     for step, action in enumerate(recorded_actions(evidence, task.action_size)[:SEGMENT]):
         if isinstance(agent, PrivilegedAgent) and (step == 0 or stepper.just_changed):
             agent.reveal_body(0, stepper.bodies[0].parameters)
-        found = agent.act(stepper.simulator.observe(), reward, np.array([step == 0]))
+        found = agent.act(stepper.observe(), reward, np.array([step == 0]))
         gaps.append(abs(np.clip(np.asarray(found, np.float64), -1, 1) - action).max())
         reward = np.array(stepper.step(action[None])[0])
     return np.array(gaps)

@@ -211,7 +211,7 @@ class _Tape:
         """Returns every slot's observation."""
         stepper = self._stepper
         observation, state, steps = (
-            stepper.simulator.observe(),
+            stepper.observe(),
             stepper.get_state(),
             stepper.steps[slots],
         )

@@ -209,7 +209,7 @@ def _row(
         "returns": [trace.total for trace in own],
         "lengths": [len(trace.actions) for trace in own],
     }
-    if is_fresh(task, split):
+    if is_fresh(task, split) and fresh_bounds:
         columns["bounds"] = tuple(fresh_bounds[index])
     if task.success_steps is not None:
         columns["successes"] = [bool(trace.success) for trace in own]
@@ -234,7 +234,7 @@ def bodies_to_score(
         splits = suite.ranked_splits if domains is None else ()
     typed = [splits] if isinstance(splits, str) else splits
     names = {choose("scored split", one, scored_names(task)) for one in typed}
-    if names:
+    if any(body.split in names for body in task.switching):
         task.require_experts()
     scored = [domain for domain in task.scored + task.switching if domain.split in names]
     if FRESH in names and is_fresh(task, FRESH):

@@ -2,11 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from dadp_bench.core.domain import CUSTOM
 from dadp_bench.core.registry import get_task
 from dadp_bench.protocol.agent import TaskInfo, task_info
 from dadp_bench.protocol.report import bodies_of
-from dadp_bench.protocol.scoring import episodes_normalized, is_known
+from dadp_bench.protocol.scoring import bounds_in, episodes_normalized, is_known
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,7 +33,7 @@ def episode_frame(result: "Result") -> "pd.DataFrame":
         key, body, scores = (row.task, row.split), {}, None
         if suite and is_known(row, suite.tasks):  # Or else today's references would be wrong.
             body = (bodies.get(key) or bodies.setdefault(key, bodies_of(result, *key)))[row.domain]
-            if row.split != CUSTOM:
+            if bounds_in(row):
                 scores = episodes_normalized(row)
         place = row.model_dump(include={"task", "split", "domain", "train_seed"})
         for episode, (total, length) in enumerate(zip(row.returns, row.lengths, strict=True)):

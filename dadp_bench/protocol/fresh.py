@@ -23,11 +23,11 @@ INSIDE = 0.75
 @functools.cache
 def model_split(task: Task) -> Split | None:
     """The test split that `Fresh` draws anew, usually `OOD`. None if the task has no `Fresh`."""
-    tests = [one for one in task.scored_splits.values() if one.role == "test" and not one.switches]
-    if not tests or FRESH.lower() in map(str.lower, task.splits):
+    like = task.headline_split
+    if like.role != "test" or FRESH.lower() in map(str.lower, task.splits):
         return None
-    inside = [task.has_in_range(domain.parameters) for domain in tests[0].domains]
-    return tests[0] if np.mean(inside) >= INSIDE else None
+    inside = [task.has_in_range(domain.parameters) for domain in like.domains]
+    return like if np.mean(inside) >= INSIDE else None
 
 
 def is_fresh(task: Task, split: str) -> bool:

@@ -59,14 +59,20 @@ class PolicyAgent:
     def describe(self) -> dict[str, Any]:
         return self.policy.settings
 
-    def reset(self, batch_size: int, seed: int) -> None:
+    def reset(self, batch_size: int = 1, seed: int = 0) -> None:
         self.state = np.zeros((batch_size, self.policy.state_size), np.float32)
         self._rng = np.random.default_rng(seed)
 
     def keep_slots(self, kept: np.ndarray) -> None:
         self.state = self.state[kept]
 
-    def act(self, obs: np.ndarray, reward: np.ndarray, first: np.ndarray) -> np.ndarray:
+    def act(self, obs: np.ndarray, reward: Any, first: Any) -> np.ndarray:
+        """For a single environment, it also takes one observation, a number and a boolean."""
+        if np.ndim(obs) == 1 and np.ndim(reward) == np.ndim(first) == 0:
+            if not hasattr(self, "state"):
+                self.reset()
+            batch = (np.asarray(one)[None] for one in (obs, reward, first))
+            return np.asarray(PolicyAgent.act(self, *batch))[0]
         self._check_batch(obs, reward, first)
         self._forget(np.asarray(first, bool))
         noise = self._rng.standard_normal((len(obs), self.policy.noise_size), np.float32)
@@ -112,7 +118,7 @@ class PolicyAgent:
             raise InputError(
                 f"After reset({size}, ...), act() takes a batch of {size}: obs ({size}, S), reward "
                 f"({size},) and first ({size},), not {', '.join(map(str, shapes))}. For a single "
-                "environment, pass obs[None], np.array([reward]) and np.array([first])."
+                "environment, call reset() and pass one observation, a number and a boolean."
             )
 
     def _mistaken_factory(self) -> AgentError:

@@ -123,6 +123,11 @@ class Score(Record):
     """Percent of episodes, in a task with a goal."""
     switch: SwitchScore | None = _only_if_given()
 
+    @property
+    def headline(self) -> float:
+        """The normalised score or, where there is none, the return."""
+        return self.mean_return if self.normalized is None else self.normalized
+
 
 class DomainEpisodes(Record):
     task: Label

@@ -39,18 +39,22 @@ def comparable_returns(row: DomainEpisodes) -> list[float]:
     return [levelled(total, domain, step) for total, step in pairs]
 
 
-def bounds_in(row: DomainEpisodes) -> Bounds:
+def bounds_in(row: DomainEpisodes) -> Bounds | None:
+    """None for a custom body, and for a task that is scored in raw returns."""
     if row.bounds:
         return Bounds(*row.bounds)
-    return get_task(row.task).references[row.split][row.domain].bounds
+    return None if row.split == CUSTOM else get_task(row.task).bounds(row.split, row.domain)
 
 
 def domain_normalized(row: DomainEpisodes) -> float:
-    return bounds_in(row).normalized(fmean(comparable_returns(row)))
+    """Here and below, a return stands for itself where there are no bounds."""
+    bounds, mean = bounds_in(row), fmean(comparable_returns(row))
+    return bounds.normalized(mean) if bounds else mean
 
 
 def episodes_normalized(row: DomainEpisodes) -> list[float]:
-    return list(map(bounds_in(row).normalized, comparable_returns(row)))
+    bounds, returns = bounds_in(row), comparable_returns(row)
+    return list(map(bounds.normalized, returns)) if bounds else returns
 
 
 def switch_score(rows: Sequence[DomainEpisodes]) -> SwitchScore | None:
@@ -74,7 +78,7 @@ def normalized_array(rows: Sequence[DomainEpisodes]) -> np.ndarray:
 def tally(rows: Sequence[DomainEpisodes]) -> Tally:
     """Every row weighs the same. Seeds all cover the same domains, so this averages seeds too."""
     mean_return = fmean(fmean(row.returns) for row in rows)
-    if rows[0].split == CUSTOM:
+    if bounds_in(rows[0]) is None:
         return Tally(mean_return, None, None)
     normalized = [domain_normalized(row) for row in rows]
     mastery = 100 * fmean(score >= MASTERY_THRESHOLD for score in normalized)
@@ -98,7 +102,7 @@ def is_known(row: DomainEpisodes, tasks: Sequence[str]) -> bool:
     if row.task not in tasks:
         return False
     if is_fresh(get_task(row.task), row.split):
-        return row.bounds is not None
+        return row.bounds is not None or not get_task(row.task).is_normalised
     split = get_task(row.task).scored_splits.get(row.split)
     return row.split == CUSTOM or (split is not None and row.domain < len(split.domains))
 

@@ -29,6 +29,7 @@ def verify_result(result: Result, *, replay_evidence: bool = True) -> None:
         for row in rows:
             _check_switch(row, bodies[task, split][row.domain], scoring_stream(result.seed))
     _check_scores(result)
+    replay_evidence &= all(get_task(run.task).restores_states for run in result.runs)
     if (
         result.format == 1 or result.evidence or not result.submission
     ):  # An entry is re-run instead.
@@ -99,7 +100,7 @@ def _check_coverage(result: Result, rows: list[DomainEpisodes], domains: int) ->
                 f"{where} has {len(row.returns)} returns and {len(row.lengths)} lengths, but the "
                 f"{result.protocol} protocol needs {quota} episodes."
             )
-        if (row.bounds is not None) != is_fresh(own, split):
+        if (row.bounds is not None) != (is_fresh(own, split) and own.is_normalised):
             raise VerificationError(f"{where}: only a body of Fresh has `bounds`, and each must.")
         if len(row.successes or ()) != successes:
             raise VerificationError(f"{where} must have {successes} values in `successes`.")
@@ -136,6 +137,8 @@ def _check_scores(result: Result) -> None:
         )
     for score in true:
         stated, computed = claimed[score.task, score.split], _figures(score)
+        if stated["normalized"] is stated["mastery"] is None:  # From before the task had experts.
+            computed |= {"normalized": None, "mastery": None}
         for name in stated | computed:
             said, found = stated.get(name), computed.get(name)
             if said != found and (

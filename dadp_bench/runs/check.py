@@ -48,7 +48,7 @@ class _Trial:
                     stepper.start(slot, bodies[rng.integers(len(bodies))], rng)
                 stepper.simulator.settle(np.arange(SLOTS))
                 reward = np.zeros(SLOTS)
-            observations.append(stepper.simulator.observe())
+            observations.append(stepper.observe())
             rewards.append(reward)
             reward = stepper.step(rng.uniform(-1, 1, (SLOTS, task.action_size)))[0].copy()
         first = np.tile(np.arange(2 * STEPS)[:, None] % STEPS == 0, SLOTS)

@@ -58,7 +58,7 @@ def jobs_for(
 def _job(name: str, player: Player, conditions: Conditions, suite: Suite) -> Job:
     task, train_seed, agent = player
     scored, custom = bodies_to_score(get_task(task), suite, conditions)
-    if scored:
+    if scored and get_task(task).has_experts:
         check_references(get_task(task))
     run = run_record(agent, task, train_seed, conditions.slots)
     splits = {body.split for body in scored + custom}

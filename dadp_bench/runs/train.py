@@ -25,7 +25,7 @@ def train(
     *,
     dataset: str | None = None,
     domains: Sequence[int] | None = None,
-    preset: str = "compact",
+    preset: str | None = None,
     seed: int = 0,
     device: str = "cpu",
     settings: Mapping[str, Any] | None = None,
@@ -42,7 +42,7 @@ def train(
         out: The folder for the checkpoint and curves.
         dataset: A Minari id. By default the task's main dataset, which is built if missing.
         domains: The indices of the dataset's bodies to train on. By default, all.
-        preset: The name of the agent's sizes and budgets.
+        preset: The name of the agent's sizes and budgets. By default, compact.
         seed: The training seed.
         device: "cpu", "cuda", and so on.
         settings: Changes to the preset, such as `{"encoder.lag": 32}`.
@@ -63,9 +63,12 @@ def train(
         )
     else:
         raise InputError("Say what to train on, with --task, or --dataset, or both.")
+    info = _task_of(dataset) if task is None else task_info(task)
+    if preset is None:
+        preset = trainer.usual_preset(info) if hasattr(trainer, "usual_preset") else "compact"
     trainer(
         TrainRequest(
-            task=_task_of(dataset) if task is None else task_info(task),
+            task=info,
             dataset=dataset,
             out=Path(out),
             preset=preset,

@@ -106,6 +106,12 @@ class Scored:
             facts.append(f"presets {self.variant.preset}")
         return ", ".join(facts)
 
+    @property
+    def measure(self) -> str:
+        """What its scores are, in words."""
+        is_raw = self.installed and not all(get_task(task).is_normalised for task, _ in self.scores)
+        return "raw return" if is_raw else "normalised score"
+
     def tasks_with(self, split: str) -> list[str]:
         """Not every task of a suite has every split."""
         tasks = self.suite.tasks
@@ -144,7 +150,9 @@ def _recomputed(result: Result) -> tuple[Suite, Samples, ScoreArrays]:
     assert suite is not None
     scored = (row for row in result.episodes if row.split != CUSTOM)
     for (task, split), rows in by_split(scored).items():
-        tallies = np.array([tally(own) for own in by_seed(rows).values()])  # (seeds, measures)
+        tallies = np.array([tally(own) for own in by_seed(rows).values()], float)  # (seeds, 3)
+        if not get_task(task).is_normalised:
+            tallies[:, 1] = tallies[:, 0]
         for measure, values in zip(MEASURES, tallies.T, strict=True):
             samples[task, split, measure] = values
         scores[task, split] = normalized_array(rows)

@@ -66,6 +66,17 @@ class Estimate(NamedTuple):
         return self.text("+") + star * self.excludes_zero
 
 
+def mean_of(values: np.ndarray) -> Estimate:
+    mean, margin = float(values.mean()), _margin([Error.of_mean(values)])
+    return Estimate(mean, mean - margin, mean + margin)
+
+
+def percent_of(parts: np.ndarray, wholes: np.ndarray) -> Estimate:
+    """The ratio of two paired means, with its interval by the delta method."""
+    ratio = parts.mean() / wholes.mean()
+    return mean_of(100 * (ratio + (parts - ratio * wholes) / wholes.mean()))
+
+
 class Sample(NamedTuple):
     """One task's scores, averaged each way."""
 

@@ -9,7 +9,8 @@ import mujoco
 import numpy as np
 
 from dadp_bench.core.parameter import Parameter
-from dadp_bench.envs.mujoco.task import MASS_SCALE, MujocoTask, Sim, installed_file
+from dadp_bench.envs.mujoco.factors import MASS_SCALE
+from dadp_bench.envs.mujoco.task import MujocoTask, Sim, installed_file
 
 FINGERS = "ff", "mf", "rf", "lf"
 FINGER_MESHES = "F1", "F2", "F3"

@@ -21,8 +21,8 @@ def polarities(*joints: str) -> tuple[Parameter, ...]:
             -1,
             1,
             encoding="linear",
-            whole=True,
             levels=(-1, 1),
+            loose=True,
         )
         for number, joint in enumerate(joints, 1)
     )
@@ -39,10 +39,14 @@ class Rewired(MujocoTask):
         return self.original.instance().training.domains[self.body]
 
     def expert_signs(self, body: Mapping[str, float]) -> np.ndarray:
-        return np.array([body[f"motor{at + 1}"] for at in range(self.action_size)], np.float32)
+        return np.array([-1 if body[name] < 0 else 1 for name in self._motors], np.float32)
+
+    @property
+    def _motors(self) -> list[str]:
+        return [f"motor{at + 1}" for at in range(self.action_size)]
 
     def design(self, body: Mapping[str, float]) -> mujoco.MjSpec:
         spec = self.original.instance().design(self.lender().parameters)
-        for actuator, sign in zip(spec.actuators, self.expert_signs(body), strict=True):
-            actuator.gear *= sign
+        for actuator, name in zip(spec.actuators, self._motors, strict=True):
+            actuator.gear *= body[name]
         return spec

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from tabulate import tabulate
 
 from dadp_bench import MujocoTask, get_task
+from dadp_bench.core.parameter import summarised
 from dadp_bench.core.registry import env_id
 from dadp_bench.core.suite import OURS
 from dadp_bench.core.task import Task
@@ -56,14 +57,14 @@ def sections(name: str) -> Iterator[str]:
     yield table(
         (
             [
-                f"`{one.name}`",
+                f"`{label}`",
                 one.meaning,
                 one.unit,
                 f"{one.nominal:g}",
                 ranges.get(one.name, "fixed"),
                 "{:g} to {:g}".format(*one.sound or (one.low, one.high)),
             ]
-            for one in task.known.values()
+            for label, one in summarised(task.known.values()).items()
         ),
         ["parameter", "meaning", "unit", "nominal", "training range", "sound range"],
     )

@@ -187,6 +187,25 @@ def test_the_rewired_tasks_need_adaptation_and_can_be_solved(task):
     assert score("dadp-plus", "OOD") >= 90 and score("dadp-plus", "Switch") >= 80
 
 
+def test_the_overview_fits_one_screen_and_joins_an_agents_entries(cli):
+    lines = cli("leaderboard", "show")[1].splitlines()
+    assert len(lines) <= 50 and max(map(len, lines)) <= 120
+    assert {line.split()[0] for line in lines[4:11]} >= {"Kalman", "DADP", "Fixed", "Expert"}
+    records = json.loads(cli("leaderboard", "show", "--table", "Overview", "--format", "json")[1])
+    dadp = {r["suite"]: r for r in records if (r["name"], r["track"]) == ("DADP", "recovery data")}
+    overall = dadp.pop("overall")
+    assert dadp["rewired"]["file"] == "dadp-rewired.json" and overall["leads_fixed"]
+    assert overall["value"] == pytest.approx(np.mean([one["value"] for one in dadp.values()]))
+    assert not next(r for r in records if r["file"] == "dadp.json")["leads_fixed"]
+    assert all(record["fresh"] is not None for record in records)
+
+
+def test_an_overview_of_many_agents_keeps_its_controls_and_says_what_it_hides(cli, monkeypatch):
+    monkeypatch.setattr("dadp_bench.leaderboard.overview.MOST_LINES", 6)
+    output = cli("leaderboard", "show", "--suite", "rewired", "--table", "overview")[1]
+    assert "Random" in output and "CORRO" not in output and "6 more agents" in output
+
+
 def test_the_board_means_the_papers_tasks_unless_a_suite_is_named(cli):
     _, usual, hint = cli("leaderboard", "show", "--table", "OOD", "--format", "csv")
     assert "Relocate" in usual and "ewired" not in usual and "--suite meta or rewired" in hint

@@ -10,9 +10,8 @@ from onnx import helper
 
 import dadp_bench
 from dadp_bench.leaderboard.claims import MEAN_LIMIT
-from dadp_bench.protocol.scoring import compute_scores
 from mock_hub import MockHub
-from support import COMMAND, FIXTURES, ROOT, evaluate, onnx_policy
+from support import COMMAND, FIXTURES, ROOT, evaluate, inflated, onnx_policy
 
 pytestmark = [pytest.mark.usefixtures("one_task"), pytest.mark.slow]
 
@@ -24,18 +23,6 @@ def steady(runs):
 def row(cli, board, name):
     rows = json.loads(cli("leaderboard", "show", "--dir", board, "--format", "json")[1])
     return next(one for one in rows if one["name"] == name)
-
-
-def inflated(result, points):
-    """Every OOD return is raised, and the file made consistent again."""
-    references = dadp_bench.get_task("Walker2d").references["OOD"]
-
-    def raised(row):
-        gain = points / 100 * (references[row.domain].expert - references[row.domain].random)
-        return row.model_copy(update={"returns": [one + gain for one in row.returns]})
-
-    rows = [raised(one) if one.split == "OOD" else one for one in result.episodes]
-    return result.model_copy(update={"episodes": rows, "scores": compute_scores(rows)})
 
 
 def test_an_entry_is_ranked_by_its_re_run_alone(cli, runs, tmp_path):
@@ -80,7 +67,7 @@ def test_an_entry_cannot_say_that_it_was_re_run(cli, runs, tmp_path):
 def test_a_copied_policy_is_refused_even_with_another_checksum(cli, board, tmp_path):
     copy = shutil.copytree(board, tmp_path / "board")
     for seed in range(3):
-        onnx_policy(tmp_path / f"mine/walker2d-seed-{seed}.onnx", -0.6001 + seed / 40)
+        onnx_policy(tmp_path / f"mine/walker2d-seed-{seed}.onnx", -0.600001 + seed / 40)
     result = dadp_bench.score(tmp_path / "mine", protocol="standard")
     dadp_bench.submit(result, copy, policies=tmp_path / "mine")
     status, output, _ = cli("leaderboard", "rerun", "mine", "--dir", copy)
@@ -166,7 +153,11 @@ def test_policies_come_from_a_pinned_repository_without_a_token(cli, runs, tmp_p
         submit = "submit", runs / "steady0.json", "--policies"
         assert "40 digits" in cli(*submit, "hf://lab/policies@main", "--dir", tmp_path)[2]
         assert run(*submit, f"hf://lab/policies@{pinned}").returncode == 0
-        assert run("leaderboard", "rerun").returncode == 0
+        hub.refusals = [429, 200, 503]
+        assert run("leaderboard", "rerun").returncode == 0 and not hub.refusals
+        hub.refusals = [401] * 9
+        assert "must be public" in run("leaderboard", "rerun").stderr
+        hub.refusals = []
         hub.files[name] = (runs / "kick" / name).read_bytes()
         assert "recorded checksum" in run("leaderboard", "rerun").stderr
         hub.shutdown()
@@ -176,5 +167,81 @@ def test_policies_come_from_a_pinned_repository_without_a_token(cli, runs, tmp_p
 
 def test_a_stored_entry_opens_with_its_record_and_its_policy(cli, tmp_path):
     board = shutil.copytree(FIXTURES / "entry-2", tmp_path / "board")
-    assert row(cli, board, "Sample")["rerun_seeds"] == 1
-    assert cli("leaderboard", "rerun", "--dir", board)[0] == 0
+    before = row(cli, board, "Sample")
+    assert (before["rerun_seeds"], before["fresh"]) == (1, None)
+    assert cli("leaderboard", "verify", "--dir", board)[0] == 0
+    assert cli("leaderboard", "rerun", "--new", "--dir", board)[1].endswith("1 held, 0 did not.\n")
+    assert row(cli, board, "Sample")["fresh"] == pytest.approx(before["mean"], abs=1)
+
+
+def test_a_small_lie_that_passes_gains_nothing(cli, runs, tmp_path):
+    entry = dadp_bench.submit(steady(runs), tmp_path, policies=runs / "steady")
+    honest = row(cli, tmp_path, "steady")
+    inflated(dadp_bench.load_result(entry), 0.8).save(entry)
+    assert row(cli, tmp_path, "steady")["mean"] == pytest.approx(honest["mean"] + 0.8)
+    assert cli("leaderboard", "rerun", "--dir", tmp_path)[0] == 0
+    found = row(cli, tmp_path, "steady")
+    for figure in ("mean", "mean_high", "worst_tenth"):
+        assert found[figure] == pytest.approx(honest[figure], abs=0.1)
+    compared = dadp_bench.compare(entry, tasks="Walker2d").lines[0].summary.mean.value
+    assert found["rank"] == 1 and compared == pytest.approx(found["mean"])
+
+
+def test_honest_seeds_pass_however_close_they_are(cli, tmp_path):
+    for seed in range(3):
+        onnx_policy(tmp_path / f"mine/walker2d-seed-{seed}.onnx", -0.7 + seed / 1000)
+    result = dadp_bench.score(tmp_path / "mine", splits="OOD", protocol="standard")
+    dadp_bench.submit(result, tmp_path, policies=tmp_path / "mine")
+    assert cli("leaderboard", "rerun", "--dir", tmp_path)[0] == 0
+
+
+def test_a_changed_record_or_a_missing_policy_does_not_verify(cli, board, tmp_path):
+    copy = shutil.copytree(board, tmp_path / "board")
+    record = json.loads((copy / "reruns/steady.json").read_text())
+    for key in ("claimed", "found"):
+        scores = [record["scores"][0] | {key: 50.0}, *record["scores"][1:]]
+        (copy / "reruns/steady.json").write_text(json.dumps(record | {"scores": scores}))
+        assert "has other scores" in cli("leaderboard", "verify", "--dir", copy)[2]
+    (copy / "policies/two-seeds/walker2d-seed-1.onnx").unlink()
+    status, output, errors = cli("leaderboard", "verify", "--dir", copy)
+    assert status == 1 and "2 verified, 2 refused" in output and "is missing" in errors
+
+
+def test_declarations_must_agree_with_the_runs_and_the_record_covers_them(
+    cli, tmp_path, monkeypatch
+):
+    monkeypatch.undo()
+    shutil.copytree(ROOT / "leaderboard/reruns", tmp_path / "reruns")
+    content = json.loads((ROOT / "leaderboard/dr.json").read_text())
+    content["submission"] |= {"dataset": "expert", "simulator_steps": None}
+    (tmp_path / "dr.json").write_text(json.dumps(content))
+    assert "simulator steps. Declare" in cli("leaderboard", "verify", "--dir", tmp_path)[2]
+    for run in content["runs"]:
+        run["settings"] = {}
+    (tmp_path / "dr.json").write_text(json.dumps(content))
+    assert row(cli, tmp_path, "DR")["unranked"] == "self-reported"
+    assert cli("leaderboard", "rerun", "--dir", tmp_path)[0] == 1
+
+
+def test_declarations_must_agree_with_the_policies(cli, tmp_path):
+    file = onnx_policy(tmp_path / "mine/walker2d-seed-0.onnx", -1, settings={"simulator_steps": 9})
+    result = dadp_bench.score(file.parent, splits="OOD", protocol="standard")
+    silent = [run.model_copy(update={"settings": {}}) for run in result.runs]
+    dadp_bench.submit(result.model_copy(update={"runs": silent}), tmp_path, policies=file.parent)
+    status, output, _ = cli("leaderboard", "rerun", "--dir", tmp_path)
+    assert status == 1 and "policy contradicts the entry" in output
+    assert cli("leaderboard", "rerun", "--new", "--dir", tmp_path)[:2] == (
+        0,
+        "0 held, 0 did not.\n",
+    )
+
+
+@pytest.mark.parametrize(
+    ("limit", "cause"),
+    [("MAX_COMMITTED_BYTES", "hf://OWNER"), ("MINUTES", "would take"), ("MAX_POLICIES", "fewer")],
+)
+def test_submit_refuses_what_the_workflow_could_not_take(runs, tmp_path, monkeypatch, limit, cause):
+    monkeypatch.setattr(f"dadp_bench.leaderboard.policies.{limit}", 0)
+    with pytest.raises(dadp_bench.InputError, match=cause):
+        dadp_bench.submit(runs / "steady0.json", tmp_path, policies=runs / "steady")
+    assert not list(tmp_path.iterdir())

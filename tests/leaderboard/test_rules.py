@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 
 import dadp_bench
@@ -55,6 +56,19 @@ def test_runs_of_a_newer_package_join_an_entry_and_other_versions_are_listed(cli
     assert [(row["suite"], row["seeds"]) for row in rows] == [("v0", 2), ("v9", 2)]
     assert "not installed" in rows[1]["unranked"]
     assert cli("leaderboard", "build", "--dir", board, "--out", tmp_path / "site")[0] == 0
+
+
+def test_a_function_named_fixed_is_not_the_control(cli, tmp_path):
+    def fixed(obs):
+        return np.ones_like(obs)
+
+    result = dadp_bench.evaluate(fixed, "PointRobot", "OOD", "standard", progress=False)
+    assert [line.name for line in dadp_bench.compare(result).lines].count("Fixed") == 1
+    assert dadp_bench.submit(result, tmp_path).name == "fixed-own-meta.json"
+    with pytest.raises(dadp_bench.InputError, match="name of a control"):
+        dadp_bench.submit(result, tmp_path, name="Fixed")
+    with pytest.raises(dadp_bench.InputError, match="that control did not play"):
+        dadp_bench.submit(result.model_copy(update={"agent": "fixed"}), tmp_path / "other")
 
 
 def track(pattern, given=None, **settings):

@@ -22,7 +22,7 @@ class ClipAgent(DadpAgent):
         """Where the recent steps become the clip, and where the encoder reads the clip."""
         raise NotImplementedError
 
-    def reset(self, batch_size: int, seed: int) -> None:
+    def reset(self, batch_size: int = 1, seed: int = 0) -> None:
         super().reset(batch_size, seed)
         self._prompts = self._tensor(
             np.zeros((batch_size, self.context_length, sum(self.model.sizes)))
@@ -59,7 +59,7 @@ class PromptedAgent(ClipAgent, ContextAgent):
         super().__init__(model, settings | {"context": "persistent" if persistent else "warm"})
         self._persistent = persistent
 
-    def reset(self, batch_size: int, seed: int) -> None:
+    def reset(self, batch_size: int = 1, seed: int = 0) -> None:
         super().reset(batch_size, seed)
         self._episodes = np.zeros(batch_size, np.int64)
         self._clips = np.random.default_rng([seed, 1])

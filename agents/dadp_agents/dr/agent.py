@@ -4,12 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from dadp_agents.rma import agent as rma
-from dadp_agents.rma.model import Rma
-from dadp_bench import TaskInfo
-from dadp_bench.kit import ModelAgent
+from dadp_agents.rma.teacher import agent_of
+from dadp_bench import Agent, TaskInfo
 
 METHOD = replace(rma.METHOD, name="dr", folder=Path(__file__).parent)
 
 
-def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> ModelAgent[Rma]:
-    return ModelAgent(*METHOD.load(task, checkpoint, device))
+def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> Agent:
+    model, settings = METHOD.load(task, checkpoint, device)
+    return agent_of(model, task, settings)

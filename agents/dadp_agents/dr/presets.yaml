@@ -34,3 +34,25 @@ compact:
       imitation: {rounds: 12, steps: 100, kept_rounds: 12, noise: 0.02, drawn: 0.5, teacher: fixed}
       reinforcement:
         {rounds: 60, steps: 48, batch: 1024, warmup: 5, noise: 0.02, final_noise: 0.015, discount: 0.98, validate_every: 15}
+
+# PPO alone, for a task that has no experts. `train` chooses it there.
+scratch:
+  width: 128
+  reinforcement:
+    rounds: 400
+    slots: 128
+    steps: 32
+    epochs: 3
+    batch: 1024
+    first_rate: 3e-4
+    divergence: 0.03
+    critic_rate: 1e-3
+    warmup: 2
+    noise: 0.5
+    final_noise: 0.15
+    discount: 0.99
+    trace: 0.95
+    clip: 0.2
+    drawn: 1
+    sensor_noise: 0.03
+    validate_every: 100

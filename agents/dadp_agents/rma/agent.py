@@ -2,25 +2,54 @@
 
 from pathlib import Path
 
+import torch
+
 from dadp_agents.rma.config import Config
 from dadp_agents.rma.imitate import imitate, survey
 from dadp_agents.rma.model import Rma
 from dadp_agents.rma.reinforce import reinforce
-from dadp_bench import TaskInfo
-from dadp_bench.kit import ModelAgent, OnlineMethod, OnlineRun
+from dadp_agents.rma.rollout import body_scaling
+from dadp_agents.rma.survey import survey_at_random
+from dadp_agents.rma.teacher import agent_of
+from dadp_bench import Agent, TaskInfo, get_task
+from dadp_bench.kit import OnlineMethod, OnlineRun
+
+GENTLE_START = 0.01
+"""On the actor's last layer, when it learns from scratch: at first, the noise alone acts."""
 
 
 def fit(config: Config, run: OnlineRun) -> Rma:
-    model = Rma(config, run.request.task, survey(config.imitation, run)).to(run.request.device)
-    imitate(model, run)
-    reinforce(model, run)
+    task, imitation = run.request.task, config.imitation
+    found = survey(imitation, run) if imitation else survey_at_random(config.reinforcement, run)
+    model = Rma(config, task, found.scaling).to(run.request.device)
+    if config.told:
+        model.body_scaling.copy_(torch.from_numpy(body_scaling(task)))
+    if imitation:
+        imitate(model, imitation, run)
+    else:
+        for weight in model.actor[-1].parameters():
+            weight.data *= GENTLE_START
+    reinforce(model, run, _experts_reward(task) if imitation else found.usual_reward)
     return model
 
 
+def _experts_reward(task: TaskInfo) -> float:
+    own = get_task(task.name)
+    total = sum(abs(own.reference(one).expert) for one in own.training.domains)
+    return total / (len(own.training.domains) * task.horizon)
+
+
 METHOD = OnlineMethod[Config, Rma](
-    "rma", Path(__file__).parent, Config, Rma, fit, reads_parameters=lambda config: True
+    "rma",
+    Path(__file__).parent,
+    Config,
+    Rma,
+    fit,
+    reads_parameters=lambda config: True,
+    usual_preset=lambda task: "compact" if get_task(task.name).has_experts else "scratch",
 )
 
 
-def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> ModelAgent[Rma]:
-    return ModelAgent(*METHOD.load(task, checkpoint, device))
+def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> Agent:
+    model, settings = METHOD.load(task, checkpoint, device)
+    return agent_of(model, task, settings)

@@ -1,12 +1,12 @@
 """The settings of `rma` and `dr`. `presets.yaml` gives their values."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from dadp_agents.common.config import Width
 from dadp_bench import Count, Settings
-from dadp_bench.kit import AnyCase, Share
+from dadp_bench.kit import AnyCase, Share, Weight
 
 Rate = Annotated[float, Field(gt=0, le=1)]
 
@@ -48,6 +48,8 @@ class Reinforcement(Stage):
     warmup: Count
     """Rounds in which only the critic learns."""
     epochs: Count
+    first_rate: Rate = 1e-5
+    """The actor's. The default is small enough for a grasp that one bold round would ruin."""
     divergence: Rate
     """By how much a round should change the policy (KL). The actor's rate is steered to it."""
     critic_rate: Rate
@@ -57,6 +59,8 @@ class Reinforcement(Stage):
     clip: Rate
     reward_cap: float | None = None
     """The most that a step pays in training."""
+    sensor_noise: Weight = 0
+    """The most that an episode gets, on a task whose own ranges have none."""
     validate_every: Count
     """Rounds between the scores on `IID` and `Val` by which the weights are chosen."""
 
@@ -65,5 +69,17 @@ class Config(Settings):
     width: Width
     estimate: Estimate | None = None
     """Without one, the policy has no history."""
-    imitation: Imitation
+    told: bool = False
+    """Whether the policy is told the body, in place of any estimate."""
+    imitation: Imitation | None = None
+    """Without it, the policy learns from rewards alone, and needs no experts."""
     reinforcement: Reinforcement
+
+    @model_validator(mode="after")
+    def _told_needs_no_estimate(self) -> Self:
+        if self.told:
+            object.__setattr__(self, "estimate", None)
+        return self
+
+    def without_effect(self) -> dict[str, str]:
+        return {"estimate": "the policy is told the body"} if self.told else {}

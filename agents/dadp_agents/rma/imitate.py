@@ -1,6 +1,5 @@
 """The first stage, DAgger: the policy drives, and the `IID` specialists correct it."""
 
-import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -8,7 +7,8 @@ from torch import Tensor, nn
 from dadp_agents.rma.config import Imitation
 from dadp_agents.rma.model import Rma
 from dadp_agents.rma.rollout import Player, Teacher, transitions
-from dadp_bench.kit import Arena, OnlineRun, Scaling, Soap
+from dadp_agents.rma.survey import Survey, surveyed
+from dadp_bench.kit import Arena, OnlineRun, Soap
 
 TAUGHT_ROUNDS = 2
 """Over these, the share of slots that the teacher drives falls from all to none."""
@@ -18,17 +18,11 @@ def _arena(label: str, config: Imitation, run: OnlineRun) -> Arena:
     return run.arena(label, config.slots, drawn=config.drawn, longest=config.longest)
 
 
-def survey(config: Imitation, run: OnlineRun) -> Scaling:
+def survey(config: Imitation, run: OnlineRun) -> Survey:
     """Of one round of the teacher's own steps."""
     arena = _arena("survey", config, run)
-    teacher, rng = Teacher(config.teacher, arena, run.request.task), np.random.default_rng(0)
-    seen, changes = [], []
-    for _ in range(config.steps):
-        seen.append(arena.observations)
-        actions = teacher()
-        changes.append(arena.step(rng.normal(actions, config.noise)).reached - seen[-1])
-    run.steps += arena.steps
-    return Scaling.of_steps(np.vstack(seen, dtype=np.float64), np.vstack(changes))
+    teacher = Teacher(config.teacher, arena, run.request.task)
+    return surveyed(arena, run, config.steps, teacher, config.noise)
 
 
 class Pupil(nn.Module):
@@ -39,7 +33,7 @@ class Pupil(nn.Module):
     def __init__(self, model: Rma, config: Imitation, parameters: int) -> None:
         super().__init__()
         self.model, (state, action) = model, model.sizes
-        inputs = state + parameters * bool(model.estimator)
+        inputs = state + parameters * bool(model.estimator or model.config.told)
         self.columns = inputs, action, state + action, state, parameters
         shape = config.kept_rounds, config.steps * config.slots, sum(self.columns)
         self.register_buffer("lessons", model.mean.new_zeros(shape), persistent=False)
@@ -52,8 +46,8 @@ class Pupil(nn.Module):
         return losses | {"loss": torch.stack([*losses.values()]).sum()}
 
 
-def imitate(model: Rma, run: OnlineRun) -> None:
-    config, task = model.config.imitation, run.request.task
+def imitate(model: Rma, config: Imitation, run: OnlineRun) -> None:
+    task = run.request.task
     pupil = Pupil(model, config, len(task.parameters))
     optimiser = Soap(pupil.parameters())
     loop = run.loop("imitation", pupil, optimiser, config.rounds)

@@ -12,11 +12,16 @@ LOG_SPREAD_RANGE = -3, 3
 
 
 class Rma(Model):
+    body_scaling: Tensor
+    """If it is told the body: (2, P), the mean of the features and the gain on them."""
+
     def __init__(self, config: Config, task: TaskInfo, scaling: Scaling) -> None:
         super().__init__(task.action_space.shape[0], scaling)
         self.config, (state, action) = config, self.sizes
-        size = len(task.parameters) if config.estimate else 0
+        size = len(task.parameters) if config.estimate or config.told else 0
         self.actor = mlp(state + size, config.width, config.width, action)
+        if config.told:
+            self.register_buffer("body_scaling", torch.zeros(2, size))
         self.estimator = None
         if config.estimate:
             width = config.estimate.width

@@ -9,11 +9,9 @@ from dadp_agents.common.layers import mlp
 from dadp_agents.rma.config import Reinforcement
 from dadp_agents.rma.model import Rma
 from dadp_agents.rma.rollout import Player, Steps, transitions
-from dadp_bench import get_task
+from dadp_agents.rma.teacher import agent_of
 from dadp_bench.kit import OnlineRun, Soap
 
-FIRST_RATE = 1e-5
-"""The actor's. It is small enough for a grasp that one bold round would ruin."""
 RATE_CHANGE = 0.5, 1.5
 """The bounds of its factor from one round to the next."""
 STEERING_STRIDE = 7
@@ -37,8 +35,8 @@ class Ppo(nn.Module):
         super().__init__()
         self.model, self._config, width = model, model.config.reinforcement, model.config.width
         self.critic = mlp(model.sizes[0] + parameters, width, width, 1)
-        self._gain = (1 - self._config.discount) / usual_reward  # An expert's value is about 1.
-        self.register_buffer("actor_rate", torch.tensor(FIRST_RATE))
+        self._gain = (1 - self._config.discount) / usual_reward  # Values are about 1.
+        self.register_buffer("actor_rate", torch.tensor(self._config.first_rate))
 
     def value(self, states: Tensor, bodies: Tensor) -> Tensor:
         return self.critic(torch.cat((states[..., : self.model.sizes[0]], bodies), dim=-1))[..., 0]
@@ -77,20 +75,23 @@ class Ppo(nn.Module):
         return found
 
 
-def reinforce(model: Rma, run: OnlineRun) -> None:
+def reinforce(model: Rma, run: OnlineRun, usual: float) -> None:
+    """`usual` is the size of a step's reward."""
     config, task = model.config.reinforcement, run.request.task
-    own = get_task(task.name)
-    usual = sum(abs(own.reference(one).expert) for one in own.training.domains)
-    usual /= len(own.training.domains) * task.horizon
     ppo = Ppo(model, len(task.parameters), usual).to(model.mean.device)
     rates = {ppo.critic: config.critic_rate}
     if model.estimator and model.config.estimate:
         rates[model.estimator] = model.config.estimate.learning_rate
     parts = [model.actor, *rates]
     optimiser = Soap([{"params": part.parameters()} for part in parts])
-    selection = {"validate": partial(run.score, model), "validate_every": config.validate_every}
+    selection = {
+        "validate": partial(run.score, agent_of(model, task, {})),
+        "validate_every": config.validate_every,
+    }
     loop = run.loop("policy", ppo, optimiser, config.rounds, **selection)
-    arena = run.arena(f"policy-{loop.done}", config.slots, drawn=config.drawn)
+    arena = run.arena(
+        f"policy-{loop.done}", config.slots, drawn=config.drawn, sensor_noise=config.sensor_noise
+    )
     player = Player(model, arena, task)
 
     for number in run.rounds(loop, arena):

@@ -26,14 +26,19 @@ class Steps(NamedTuple):
     ended: Tensor
 
 
+def body_scaling(task: TaskInfo) -> np.ndarray:
+    """(2, P): the training bodies' mean features, and the gains that standardise them."""
+    known = task.features([one.parameters for one in get_task(task.name).training.domains])
+    spread = known.std(axis=0)
+    return np.stack((known.mean(axis=0), (spread > 1e-6) / np.maximum(spread, 1e-6)))
+
+
 class Player:
     """Keeps the model's memory, and each slot's body, from one round to the next."""
 
     def __init__(self, model: Rma, arena: Arena, task: TaskInfo) -> None:
         self._model, self._arena, self._task = model, arena, task
-        known = task.features([one.parameters for one in get_task(task.name).training.domains])
-        spread = known.std(axis=0)
-        self._mean, self._gain = known.mean(axis=0), (spread > 1e-6) / np.maximum(spread, 1e-6)
+        self._mean, self._gain = body_scaling(task)
         self._memory = model.mean.new_zeros(len(arena.first), model.state_size)
         self._bodies = model.mean.new_zeros(len(arena.first), len(task.parameters))
 
@@ -49,6 +54,7 @@ class Player:
                 self._memory[fresh] = 0
             states = model.standardised(tensor(arena.observations))
             inputs, sums = model.perceive(states, self._memory)
+            inputs = torch.cat((inputs, self._bodies), dim=1) if model.config.told else inputs
             actions = choose(model(inputs))
             self._memory = model.remember(states, actions.clamp(-1, 1), sums)
             reached, *outcome = map(tensor, arena.step(actions.numpy(force=True)))

@@ -46,9 +46,13 @@ class _Mujoco(Simulator):
         self.task, self._fields = task, task.saved_fields
         self._placed = placed_fields(model, self._fields)
         self._scratch: mujoco.MjData | None = None
+        self._bodies: dict[int, Domain] = {}
 
     def observe(self) -> np.ndarray:
         return self.task.observe(self.data)
+
+    def push(self, slot: int, speed: float, normals: np.ndarray) -> None:
+        np.atleast_2d(self.data.qvel)[slot] += self.task.base.kick(speed, normals)
 
     def report(self) -> dict[str, Any]:
         report = self.task.report(self.data)
@@ -69,7 +73,10 @@ class _Mujoco(Simulator):
         mujoco.mj_resetData(model, self._scratch)
         return self._scratch
 
-    def _draw(self, model: mujoco.MjModel, state: np.ndarray, mode: str, *size: int) -> Any:
+    def _draw(
+        self, slot: int, model: mujoco.MjModel, state: np.ndarray, mode: str, *size: int
+    ) -> Any:
+        model = self.task.picture_model(self._bodies[slot]) or model
         self._camera = self._camera or open_camera(model, self.task.camera, mode, *size)
         mujoco.mj_resetData(model, self._camera.data)
         write_state(self._fields, self._camera.data, state)
@@ -99,7 +106,7 @@ class OneBody(_Mujoco):
         return self._model
 
     def wear(self, slot: int, domain: Domain) -> None:
-        shared = self.task.model(domain)
+        self._bodies[slot], shared = domain, self.task.model(domain)
         self._model = shared if self._edits is None else self._edits.carry_to(shared)
         self._span = self.task.control_span(self._model)
         for field in self._placed:
@@ -136,7 +143,7 @@ class OneBody(_Mujoco):
         return *task.outcome(data, before, actions, body), diverged
 
     def draw(self, slot: int, mode: str, width: int, height: int) -> Any:
-        return self._draw(self._model, self.read(), mode, width, height)
+        return self._draw(slot, self._model, self.read(), mode, width, height)
 
 
 class ManyBodies(_Mujoco):
@@ -167,7 +174,7 @@ class ManyBodies(_Mujoco):
 
     def wear(self, slot: int, domain: Domain) -> None:
         self._models[slot] = model = self.task.model(domain, self._draft)
-        self._bodies_changed = True
+        self._bodies[slot], self._bodies_changed = domain, True
         unscaled, span = np.array([[0.0], [1.0]]), self.task.control_span(model)
         if span is not None and self._spans is None:
             self._spans = np.tile(unscaled[:, None], (1, *self.data.ctrl.shape))
@@ -214,7 +221,7 @@ class ManyBodies(_Mujoco):
         return *task.outcome(self.data, before, actions, body), diverged
 
     def draw(self, slot: int, mode: str, width: int, height: int) -> Any:
-        return self._draw(self._models[slot], self.read()[slot], mode, width, height)
+        return self._draw(slot, self._models[slot], self.read()[slot], mode, width, height)
 
     def after_fork(self) -> None:
         """The batch's threads stayed in the parent. Using or freeing it would wait for them."""

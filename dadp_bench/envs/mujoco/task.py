@@ -1,5 +1,6 @@
 """What a MuJoCo task defines: how to build a body, start an episode, observe and reward."""
 
+import copy
 import functools
 import importlib.util
 from abc import abstractmethod
@@ -12,16 +13,17 @@ import mujoco
 import numpy as np
 
 from dadp_bench.core.domain import Domain, ParameterValues
-from dadp_bench.core.parameter import ACTION_DELAY, Parameter
+from dadp_bench.core.parameter import ACTION_DELAY, RANDOM_SHIFTS, Parameter
 from dadp_bench.core.simulator import Simulator, SlotParameters
 from dadp_bench.core.task import Task
+from dadp_bench.envs.mujoco.base import Base
 from dadp_bench.envs.mujoco.options import layout_of, out_of_memory, prepare
 from dadp_bench.envs.mujoco.shifts import (
     GRAVITY,
     MOTOR_STRENGTH,
+    apply_shifts,
     gravity_of,
-    scale_motors,
-    set_gravity,
+    mujoco_shifts,
 )
 from dadp_bench.envs.mujoco.simulators import ManyBodies, OneBody
 from dadp_bench.envs.mujoco.state import STEPPED, WRITABLE, read_state, saved_fields, write_state
@@ -31,7 +33,8 @@ Sim = Any
 """An MjData, or an object with the same fields stacked over slots. Index from the right, as in
 `sim.qpos[..., 0]`, so that one formula serves both environments, bit for bit."""
 
-MASS_SCALE = Parameter("mass_scale", "factor on every mass and inertia", "", 1.0, 0, 100)
+STEPPERS = ACTION_DELAY.name, *RANDOM_SHIFTS
+"""The shifts that `Stepper` applies."""
 INSPECTED_EVERY = 5
 """Steps between the states in which `fault` measures contacts."""
 
@@ -58,7 +61,7 @@ class MujocoTask(Task):
     """In metres. Past this, a body has gone through what it should rest on."""
     top_speed = 300.0
     """Of any joint, in m/s or rad/s. Past this, the integrator is adding energy."""
-    shifts = (GRAVITY, MOTOR_STRENGTH, ACTION_DELAY)
+    reserved = GRAVITY.name, MOTOR_STRENGTH.name, ACTION_DELAY.name
     render_modes = ("human", "rgb_array", "depth_array")
 
     def __init__(self) -> None:
@@ -67,10 +70,14 @@ class MujocoTask(Task):
         self._forget_models()
 
     def _forget_models(self) -> None:
-        self._scored_values = {end for one in self.scored + self.switching for end in one.ends}
+        ends = [end for one in self.scored + self.switching for end in one.ends]
+        self._scored_values = {*map(self._physical, ends), *map(self._unshifted, ends)}
         # There is no end to custom bodies, and an Adroit model takes 7 MB.
         self._scored_model = functools.cache(self._build)
         self._custom_model = functools.lru_cache(32)(self._build)
+
+    def offered_shifts(self) -> tuple[Parameter, ...]:
+        return mujoco_shifts(self.action_size)
 
     @abstractmethod
     def design(self, body: Mapping[str, float]) -> mujoco.MjSpec:
@@ -132,10 +139,30 @@ class MujocoTask(Task):
 
     def model(self, domain: Domain, draft: bool = False) -> mujoco.MjModel:
         """The compiled body, shared by every caller: copy it before changing it."""
-        values = domain.values
-        return (self._scored_model if values in self._scored_values else self._custom_model)(
-            values, draft
+        return self._cached(self._physical(domain.values), draft)
+
+    def picture_model(self, domain: Domain) -> mujoco.MjModel | None:
+        """What a camera draws, if that is not the model that is simulated."""
+        return None
+
+    @functools.cached_property
+    def base(self) -> Base:
+        return Base(self.model(self.training.domains[0]))
+
+    def _cached(self, values: ParameterValues, draft: bool) -> mujoco.MjModel:
+        is_scored = values in self._scored_values
+        return (self._scored_model if is_scored else self._custom_model)(values, draft)
+
+    def _physical(self, values: ParameterValues) -> ParameterValues:
+        """Those that a model depends on."""
+        if not values or values[-1][0] not in self.shifts:  # A body lists its shifts last.
+            return values
+        return tuple(
+            pair for pair in values if pair[0] not in STEPPERS or pair[0] not in self.shifts
         )
+
+    def _unshifted(self, values: ParameterValues) -> ParameterValues:
+        return tuple(pair for pair in values if pair[0] not in self.shifts)
 
     def compile(self, body: Mapping[str, float]) -> mujoco.MjModel:
         """A fresh model, from the untouched model file, so that changes never compound."""
@@ -152,10 +179,6 @@ class MujocoTask(Task):
                 "model, or choose less extreme values."
             ) from None
         self._check(model)
-        if GRAVITY.name in body:
-            set_gravity(model, body[GRAVITY.name])
-        if (strength := body.get(MOTOR_STRENGTH.name, 1)) != 1:
-            scale_motors(model, strength)
         return model
 
     def fault(self, domain: Domain, states: np.ndarray, leeway: float = 1) -> str:
@@ -175,6 +198,10 @@ class MujocoTask(Task):
         )
 
     def _build(self, values: ParameterValues, draft: bool) -> mujoco.MjModel:
+        if shifts := self.shifts_in(values):
+            model = copy.copy(self._cached(self._unshifted(values), draft))
+            apply_shifts(model, shifts, self.action_size)
+            return model
         model = self.compile(dict(values))  # type: ignore[arg-type]
         if draft:  # A quarter of Runge-Kutta's work.
             model.opt.integrator = mujoco.mjtIntegrator.mjINT_EULER

@@ -105,7 +105,6 @@ def load_sweep(path: Path) -> list[Job]:
 def _run(
     sweep: Sweep, suite: Suite, task: Task, agent: str, setting: str, changes: dict[str, Any]
 ) -> Job:
-    task.require_experts()
     usual = [
         name
         for name, split in task.scored_splits.items()

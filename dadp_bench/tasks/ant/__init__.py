@@ -8,7 +8,8 @@ import numpy as np
 
 from dadp_bench.core.parameter import Parameter
 from dadp_bench.core.simulator import SlotParameters
-from dadp_bench.envs.mujoco.task import MASS_SCALE, Sim
+from dadp_bench.envs.mujoco.factors import MASS_SCALE
+from dadp_bench.envs.mujoco.task import Sim
 from dadp_bench.tasks.locomotion import Locomotion, pair_with_floor
 
 TORSO_MASS = 0.327  # kg

@@ -7,7 +7,7 @@ import mujoco
 import numpy as np
 
 from dadp_bench.core.parameter import Parameter
-from dadp_bench.envs.mujoco.task import MASS_SCALE
+from dadp_bench.envs.mujoco.factors import MASS_SCALE
 from dadp_bench.tasks.locomotion import Locomotion, pair_with_floor
 
 TORSO_MASS = 6.360  # kg, with the head

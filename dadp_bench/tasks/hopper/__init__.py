@@ -6,7 +6,8 @@ from typing import Any
 import mujoco
 
 from dadp_bench.core.parameter import Parameter
-from dadp_bench.envs.mujoco.task import MASS_SCALE, Sim
+from dadp_bench.envs.mujoco.factors import MASS_SCALE
+from dadp_bench.envs.mujoco.task import Sim
 from dadp_bench.tasks.locomotion import Locomotion, pair_with_floor
 
 MASSES = {"torso": 3.53, "thigh": 3.93, "leg": 2.71, "foot": 5.09}  # kg
