@@ -35,6 +35,7 @@ class Memoriser(nn.Module):
         stack = {name: values[tests] for name, values in shipped_weights(task).items()}
         self.specialists = nn.ParameterDict({k: torch.tensor(v).float() for k, v in stack.items()})
         self.weights, self.offsets = (nn.Parameter(torch.tensor(x)) for x in classifier(task))
+        self.probes = len(tests) > 1
         self.parts = 1, task.observation_size, len(tests)  # Steps, the first observation, a choice.
 
     def forward(
@@ -48,7 +49,8 @@ class Memoriser(nn.Module):
         x = (obs - own["mean"][:, None]) / own["scale"][:, None]  # (specialists, B, S)
         for layer in range(LAYERS):
             x = (x.relu() if layer else x) @ own[f"weight{layer}"] + own[f"bias{layer}"][:, None]
-        action = torch.where(steps == 0, PROBE, (choice.T[..., None] * x.tanh()).sum(dim=0))
+        chosen = (choice.T[..., None] * x.tanh()).sum(dim=0)
+        action = torch.where(steps == 0, PROBE, chosen) if self.probes else x[0].tanh()
         return action, torch.cat((steps + 1, first, choice), dim=1)
 
 

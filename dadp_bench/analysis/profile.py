@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import cycle, groupby, islice
 from pathlib import Path
+from textwrap import fill
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -99,7 +100,7 @@ class Profile:
         axes.set_yticks(range(len(self.lines)), [f"{one.shift} {one.level}" for one in self.lines])
         axes.axvline(100, color="0.4", linestyle=":")
         axes.set(ylim=(len(self.lines) - 0.4, -0.6), xlabel="% of its unshifted lead that it keeps")
-        figure.suptitle(self.title, parse_math=False, wrap=True, fontsize="medium")
+        figure.suptitle(fill(self.title, 80), parse_math=False, fontsize="medium")
         if path:
             save_plot(figure, Path(path))
         return figure

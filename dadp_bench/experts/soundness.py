@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dadp_bench.core.bodies import custom_domain
-from dadp_bench.core.parameter import Parameter, Range
+from dadp_bench.core.parameter import MOTORS, Parameter, Range
 from dadp_bench.core.task import Task
 from dadp_bench.experts.policy import expert_of
 from dadp_bench.plumbing.errors import InputError
@@ -73,6 +73,8 @@ def sound_ranges(
                 # A fault that is rare there may be rarer still nearby, and have been missed.
                 margin = 0 < len(found) < episodes / 2
                 ends.append(ladder[max(0, first_bad - 1 - margin)])
+            if name == MOTORS:  # Its sign only reverses the command.
+                ends = [max(ends[0], -ends[1]), min(-ends[0], ends[1])]
             yield name, (ends[0], ends[1]), causes
             bar.update()
 

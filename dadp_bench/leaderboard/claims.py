@@ -19,27 +19,27 @@ TASK_LIMIT = 6.0, 4.0
 
 class Gap(NamedTuple):
     what: str
-    high: float
-    low: float
+    claimed: float
+    found: float
     limit: float
 
 
-class Difference(NamedTuple):
+class _Difference(NamedTuple):
     """Of one task."""
 
-    high: float
-    low: float
+    claimed: float
+    found: float
     variance: float
 
 
-def gap_of(what: str, tasks: Sequence[Difference], limit: tuple[float, float]) -> Gap:
-    high, low, variance = np.mean(tasks, axis=0).tolist()
-    return Gap(what, high, low, limit[0] * (variance / len(tasks)) ** 0.5 + limit[1])
+def _gap(what: str, tasks: Sequence[_Difference], limit: tuple[float, float]) -> Gap:
+    claimed, found, variance = np.mean(tasks, axis=0).tolist()
+    return Gap(what, claimed, found, limit[0] * (variance / len(tasks)) ** 0.5 + limit[1])
 
 
 def refuted(claimed: Scores, found: Scores) -> Gap | None:
     """On one split: the first claim that is too high, if there is one."""
-    return next((gap for gap in _gaps(claimed, found) if gap.high - gap.low > gap.limit), None)
+    return next((gap for gap in _gaps(claimed, found) if gap.claimed - gap.found > gap.limit), None)
 
 
 def _gaps(claimed: Scores, found: Scores) -> Iterator[Gap]:
@@ -47,7 +47,9 @@ def _gaps(claimed: Scores, found: Scores) -> Iterator[Gap]:
     for task, said in claimed.items():
         seen = found[task]
         spreads = (own.var(axis=2, ddof=min(1, own.shape[2] - 1)) for own in (said, seen))
-        tasks[task] = Difference(said.mean(), seen.mean(), float(np.mean(sum(spreads))) / seen.size)
-    yield gap_of("mean", list(tasks.values()), MEAN_LIMIT)
+        tasks[task] = _Difference(
+            said.mean(), seen.mean(), float(np.mean(sum(spreads))) / seen.size
+        )
+    yield _gap("mean", list(tasks.values()), MEAN_LIMIT)
     for task, own in tasks.items():
-        yield gap_of(f"{task} score", [own], TASK_LIMIT)
+        yield _gap(f"{task} score", [own], TASK_LIMIT)

@@ -92,13 +92,16 @@ def _agent(board: Path, result: Result, assignment: Assignment, scratch: Path) -
     if not isinstance(policies, ShippedPolicies):
         file = fetch(policies, policy_name(task, assignment.train_seed), board, scratch)
         return checked_agent(file, task, result)
+    return shipped_agent(result, task, assignment.entry)
+
+
+def shipped_agent(result: Result, task: str, entry: str) -> Agent:
     if not is_ours(result.agent):
-        raise VerificationError(f"{assignment.entry}: its agent does not ship with dadp-bench.")
+        raise VerificationError(f"{entry}: its agent does not ship with dadp-bench.")
     agent = make_agent(alias_for(result.agent, Training.of(result).variant(result).data), task)
     if information_of(agent) != result.information:
         raise VerificationError(
-            f"{assignment.entry}: {result.agent} is {information_of(agent)}, not "
-            f"{result.information}."
+            f"{entry}: {result.agent} is {information_of(agent)}, not {result.information}."
         )
     return agent
 

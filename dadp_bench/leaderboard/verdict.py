@@ -82,7 +82,7 @@ def _false_claim(claimed: Arrays, found: Arrays) -> str | None:
     for split in claimed:
         if split in found and (gap := refuted(claimed[split], found[split])):
             return (
-                f"Its {split} {gap.what} is {gap.low:z.1f}, not the claimed {gap.high:z.1f}. "
+                f"Its {split} {gap.what} is {gap.found:z.1f}, not the claimed {gap.claimed:z.1f}. "
                 f"Chance explains a gap of {gap.limit:.1f} at most."
             )
     return None
@@ -99,8 +99,8 @@ def _overfit(arrays: Arrays, chained: bool) -> str | None:
     if not (listed and (gap := overfit(listed, fresh))):
         return None
     return (
-        f"Its {gap.what} is {gap.high:z.1f} on {name} and {gap.low:z.1f} on {FRESH}, which is "
-        "further apart than chance allows. It seems to know the test bodies."
+        f"Its {gap.what} is {gap.listed:z.1f} on {name} and {gap.fresh:z.1f} on {FRESH}. Its "
+        f"{name} bodies lead more often than chance allows, so it seems to know them."
     )
 
 

@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 import onnxscript.optimizer
 import torch
+from onnx import TensorProto, helper, numpy_helper
 
 from dadp_bench.plumbing.errors import AgentError
 from dadp_bench.portable.tracing import TracedFunction, copy_for_export, unchecked_distributions
 from dadp_bench.portable.worker import INPUTS, OUTPUTS
 from dadp_bench.protocol.policy import is_module
 
+LARGE = 1024
 EXAMPLE_BATCH = 13
 """Unlike the usual sizes of layers, so that tracing does not take the two for one."""
 
@@ -44,6 +46,21 @@ def onnx_model(step: Any, inputs: Sequence[np.ndarray], name: str) -> Any:
     for part in (graph, *graph.node, *graph.input, *graph.output, *graph.value_info):
         del part.metadata_props[:]  # They hold stack traces, with the paths of this machine.
     return model
+
+
+def store_compactly(model: Any) -> None:
+    """Weights that float16 holds exactly, as a checkpoint's are, take half the room."""
+    for tensor in model.graph.initializer:
+        values = numpy_helper.to_array(tensor)
+        if values.dtype != np.float32 or values.size < LARGE:
+            continue
+        with np.errstate(over="ignore"):
+            halved = values.astype(np.float16)
+        if (halved == values).all():
+            name, stored = tensor.name, f"{tensor.name}.float16"
+            tensor.CopyFrom(numpy_helper.from_array(halved, stored))
+            cast = helper.make_node("Cast", [stored], [name], to=TensorProto.FLOAT)
+            model.graph.node.insert(0, cast)
 
 
 def _share_batch_size(module: Any, inputs: tuple[torch.Tensor, ...]) -> None:

@@ -42,7 +42,7 @@ def export_policy(
     """Returns the largest difference of the file's actions from the agent's, over an episode."""
     check_suffix(path, ".onnx")
     require("torch", "onnxscript")
-    from dadp_bench.portable.convert import onnx_model
+    from dadp_bench.portable.convert import onnx_model, store_compactly
 
     if isinstance(agent, RandomAgent):  # Its file has the same distribution, from other numbers.
         agent = PolicyAgent(agent.policy)
@@ -58,6 +58,7 @@ def export_policy(
             "state and noise, and the outputs action and next_state."
         )
     model = onnx_model(policy.step, _inputs(calls[0], policy, None), name)
+    store_compactly(model)
     model.metadata_props.add(key="dadp_bench", value=metadata.model_dump_json())
     with atomic_path(path) as temporary:
         temporary.write_bytes(model.SerializeToString())

@@ -27,7 +27,7 @@ def test_every_sweep_names_real_settings(path):
 def test_a_presets_published_result_has_the_settings_that_it_has_today(name):
     (run,) = load_result(ROOT / f"results/{name}.json").runs
     preset = find_trainer(run.settings["agent"]).preset(name.split("/")[0], run.task, {})
-    assert preset.model_dump(mode="json") == run.settings["config"]
+    assert preset == type(preset).model_validate(run.settings["config"])
 
 
 @pytest.mark.parametrize("preset", ["compact", "paper"])

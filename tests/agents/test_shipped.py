@@ -9,7 +9,7 @@ import dadp_bench
 from dadp_bench import get_task
 from dadp_bench.core.suite import BODIES, META, REWIRED
 from dadp_bench.leaderboard.folder import entry_stem
-from dadp_bench.leaderboard.rerun import _shipped_agent
+from dadp_bench.leaderboard.parts import shipped_agent
 from dadp_bench.players.installed import alias_for
 from support import ROOT
 
@@ -25,7 +25,7 @@ SHIPPED = {
         *("dadp-recovery", "dadp-plus-recovery", "bc-recovery"),
     ),
     REWIRED: (*EVERYWHERE, "dadp-plus", "diffusion"),
-    META: (*EVERYWHERE, "focal", "unicorn"),
+    META: (*EVERYWHERE, "focal", "unicorn", "dadp-recovery", "bc-recovery"),
 }
 
 
@@ -54,8 +54,8 @@ def test_the_leaderboards_seed_0_is_what_ships(agent):
     tasks = [task for suite in suites for task in suite.tasks]
     assert scored == {one: dadp_bench.make_agent(agent, one).describe()["sha256"] for one in tasks}
     # Nothing ships that was not scored. On the rewired tasks, both names select the same weights.
-    own = [one for one in MANIFESTS if one["task"] in BODIES.tasks and selecting(one) == agent]
-    own += [one for one in MANIFESTS if one["task"] not in BODIES.tasks and one["agent"] == agent]
+    own = [one for one in MANIFESTS if one["task"] not in REWIRED.tasks and selecting(one) == agent]
+    own += [one for one in MANIFESTS if one["task"] in REWIRED.tasks and one["agent"] == agent]
     assert scored == {one["task"]: one["sha256"] for one in own}
 
 
@@ -63,15 +63,17 @@ def test_the_leaderboards_seed_0_is_what_ships(agent):
 def test_a_re_run_plays_the_weights_of_the_entrys_own_data(name):
     result = dadp_bench.load_result(path := ROOT / "leaderboard" / f"{name}.json")
     run = next(one for one in result.runs if one.train_seed == 0)
-    assert _shipped_agent(result, run, path).describe()["sha256"] == run.settings["sha256"]
+    assert shipped_agent(result, run.task, path.name).describe()["sha256"] == run.settings["sha256"]
 
 
 def test_a_name_never_stands_for_weights_of_other_data():
-    with pytest.raises(dadp_bench.UnsupportedTaskError, match=r"recovery data .* --agent bc "):
-        dadp_bench.make_agent("bc-recovery", "PointRobot")
+    with pytest.raises(
+        dadp_bench.UnsupportedTaskError, match=r"recovery data .* --agent dadp-plus "
+    ):
+        dadp_bench.make_agent("dadp-plus-recovery", "PointRobot")
 
 
-@pytest.mark.parametrize("folder", sorted((ROOT / "results").iterdir()), ids=lambda one: one.name)
+@pytest.mark.parametrize("folder", sorted({path.parent for path in ROOT.glob("results/*/*.json")}), ids=lambda one: one.name)
 def test_an_experiments_results_verify(cli, folder):
     status, output, _ = cli("leaderboard", "verify", "--dir", folder)
     assert status == 0 and all(path.name in output for path in folder.iterdir())

@@ -151,7 +151,7 @@ def test_domain_files_as_people_save_them(tmp_path, content):
         (b"- {friction: [2, 1]}", "reversed"),
         (b"- {action_delay: 1.5}", "whole number"),
         (b"- {changes: {1000: {friction: 1}}}", "from 0 to 999"),
-        (b"- {changes: {5: {foot_length: 0.4}}}", "is a length"),
+        (b"- {changes: {5: {foot_length: 0.4}}}", "shapes the body"),
         (b"- {changes: [friction]}", "maps steps"),
         (b"[" * 10_000, "nests deeper"),
         (b"#" * (2**20 + 1), "larger than"),

@@ -90,8 +90,9 @@ def test_a_task_without_experts_gives_raw_returns_in_its_own_suite(point):
     result = evaluate("random", task="point", domains=[{"goal": 0}, {"goal": -2}])
     assert result.suite == "point" and result.episodes[0].returns[0] > result.episodes[1].returns[0]
     dadp_bench.verify_result(result)
-    with pytest.raises(InputError, match="--task Point --install"):
-        evaluate("random", task="Point")
+    assert [score.normalized for score in evaluate("random", task="Point").scores] == [None, None]
+    with pytest.raises(InputError, match="Point has no experts"):
+        evaluate("fixed", task="Point")
     with pytest.raises(InputError, match="not in the suite point"):
         dadp_bench.score("random", ["Point", "Hopper"])
     assert dadp_bench.get_suite("bodies").tasks == dadp_bench.TASKS and len(dadp_bench.TASKS) == 6

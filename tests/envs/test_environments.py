@@ -15,6 +15,7 @@ from gymnasium.utils.env_checker import check_env
 
 from dadp_bench import SPLITS, TASKS, InputError, UnsoundBodyError, get_task, make_agent
 from dadp_bench.core.bodies import custom_domains
+from dadp_bench.core.parameter import summarised
 from dadp_bench.protocol.episodes import run_episodes
 from dadp_bench.protocol.starts import starts_for
 from support import FIXTURES, carry_on, make, python, trajectory
@@ -48,10 +49,11 @@ def test_every_domain_moves_differently_and_sanely(task):
 
 
 @every_task
-def test_every_parameter_changes_the_physics(task):
+def test_every_parameter_changes_the_physics(task, monkeypatch):
+    monkeypatch.setattr("dadp_bench.envs.disturbances.PUSH_SECONDS", 0.1)
     env = make(task)
     nominal = trajectory(env, 100, domain={})
-    for parameter in get_task(task).known.values():
+    for parameter in summarised(get_task(task).known.values()).values():
         changed = trajectory(env, 100, domain={parameter.name: 0.7 * parameter.nominal or 1})
         assert abs(changed - nominal).max() > 1e-4, parameter.name
 
@@ -242,7 +244,8 @@ def test_a_body_outside_its_sound_range_is_refused(task, body):
 @every_task
 def test_bodies_at_the_ends_of_their_sound_ranges_are_sound(task):
     task = get_task(task)
-    bodies = [{name: end} for name, one in task.known.items() for end in one.sound]
+    each_kind = summarised(task.known.values()).values()
+    bodies = [{one.name: end} for one in each_kind for end in one.sound]
     starts = starts_for(custom_domains(task, bodies), 1, "test")
     assert not any(one.fault for one in run_episodes(make_agent("random", task), starts))
 

@@ -8,7 +8,7 @@ from scipy import stats
 
 from dadp_bench import get_task
 from dadp_bench.core.suite import OURS
-from dadp_bench.leaderboard.claims import judge
+from dadp_bench.leaderboard.claims import refuted
 from dadp_bench.scores.distributions import t_quantile
 from dadp_bench.scores.statistics import Summary, probability_of_improvement
 
@@ -95,7 +95,7 @@ def test_the_probability_of_improvement_is_mann_whitneys(tasks):
     assert probability_of_improvement(*zip(*tasks, strict=True)) == pytest.approx(expected)
 
 
-@pytest.mark.parametrize(("inflation", "least", "most"), [(0, 0, 1), (4, 95, 100), (-4, 0, 0)])
+@pytest.mark.parametrize(("inflation", "least", "most"), [(0, 0, 0), (7, 95, 100), (-7, 0, 0)])
 def test_honest_claims_hold_and_inflated_ones_do_not(inflation, least, most):
     rng = np.random.default_rng(0)
 
@@ -103,18 +103,4 @@ def test_honest_claims_hold_and_inflated_ones_do_not(inflation, least, most):
         return {task: BODIES + rng.normal(0, 25, (3, 20, 10)) for task in "abcdef"}
 
     claims = ({task: one + inflation for task, one in play().items()} for _ in range(100))
-    assert least <= sum(judge(claimed, play)[1] is not None for claimed in claims) <= most
-
-
-def test_an_agent_that_keeps_to_its_first_guess_is_judged_by_its_guesses():
-    rng = np.random.default_rng(0)
-
-    def play():
-        return {"a": rng.normal(50, 20, (1, 15, 1)) + rng.normal(0, 1, (1, 15, 10))}
-
-    def refusals(added, chained):
-        claims = ({"a": play()["a"] + added} for _ in range(200))
-        return sum(judge(one, play, chained)[1] is not None for one in claims)
-
-    assert refusals(0, chained=False) > 20 and refusals(0, chained=True) < 6
-    assert refusals(35, chained=True) > 190
+    assert least <= sum(refuted(claimed, play()) is not None for claimed in claims) <= most

@@ -102,7 +102,8 @@ def test_a_submission_a_refusal_a_second_push_and_a_publication(hub, runs):
 
     # The refusal stands, and is no concern of the next submitter's.
     submitted(hub, runs, "steady")
-    assert hub.run(second := hub.propose("honest"))[:2] == ([0, 1, 2], 0)
+    second = hub.propose("honest")
+    assert hub.run(second)[:2] == ([0, 1, 2], 0)
     hub.merge(second)
     _, status, text = hub.run(lost=[1])
     assert status == 0 and "did not finish" in text
@@ -113,7 +114,8 @@ def test_a_submission_a_refusal_a_second_push_and_a_publication(hub, runs):
     forged.write_text(forged.read_text().replace('"description": null', '"description": "New"'))
     assert "has not changed since" in hub.run(hub.propose("forger"))[2]
     submitted(hub, runs, "kick", "0")
-    assert hub.run(mended := hub.propose("forger"))[:2] == ([0], 0)
+    mended = hub.propose("forger")
+    assert hub.run(mended)[:2] == ([0], 0)
     hub.merge(mended)
     assert hub.run()[0] == [0] and hub.run()[0] == []
     assert hub.published() == {"steady": 1, "kick": "fewer than 3 seeds"}

@@ -103,3 +103,9 @@ def test_what_is_no_pure_step_is_refused(agent, error, cause, tmp_path):
     with pytest.raises(error, match=cause):
         dadp_bench.export(agent, "Hopper", tmp_path / "mine.onnx")
     assert not list(tmp_path.iterdir())
+
+
+def test_weights_in_float16_are_stored_so_and_act_as_before(tmp_path):
+    (gap,) = dadp_bench.export("bc", "PointRobot", tmp_path / "bc.onnx").values()
+    weights = ROOT / "agents/dadp_agents/bc/weights/pointrobot/weights.safetensors"
+    assert gap < 1e-5 and (tmp_path / "bc.onnx").stat().st_size < 1.3 * weights.stat().st_size

@@ -151,12 +151,12 @@ def test_a_factory_is_recognised_by_its_annotation_or_else_told_what_to_rename()
             evaluate(factory, task="PointRobot")
 
 
-def test_an_unbatched_observation_is_named():
+def test_a_batch_of_the_wrong_size_is_named():
     agent = dadp_bench.make_agent("fixed", "Hopper")
     with pytest.raises(InputError, match="Call reset"):
         agent.act(np.zeros((1, 11)), np.zeros(1), np.ones(1, bool))
-    agent.reset(1, 0)
-    with pytest.raises(InputError, match=r"pass obs\[None\]"):
+    agent.reset(2, 0)
+    with pytest.raises(InputError, match="For a single environment"):
         agent.act(np.zeros(11), 0.0, True)
 
 

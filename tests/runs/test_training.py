@@ -54,7 +54,7 @@ def test_an_interrupted_run_resumes_to_the_same_weights(cli, checkpoint, tmp_pat
         (["--set", "policy.heads=2"], "would have no effect"),
         (["--domains", "0", "1"], "another"),
         (["--domains", "25"], "no steps for the domains [25]"),
-        (["--preset", "small"], "Choose from: paper, narrow, compact, large"),
+        (["--preset", "small"], "Choose from: paper, narrow, compact, matched, large"),
         (["--device", "abacus"], "--device cpu"),
         (["--dataset", "dadp/walker2d/mimi-v0"], "Did you mean"),
     ],

@@ -70,9 +70,9 @@ def test_every_wiring_has_the_lenders_references(name):
     assert {*map(task.reference, task.scored)} == {lender.task.reference(lender)}
 
 
-def test_a_polarity_is_one_or_minus_one_and_random_spares_the_held_out_wirings():
-    with pytest.raises(InputError, match="must be -1 or 1, not 0"):
-        make("Walker2dRewired", domain={"motor2": 0})
+def test_a_drawn_polarity_is_one_or_minus_one_and_random_spares_the_held_out_wirings():
+    with pytest.raises(InputError, match="from -1 to 1, not 2"):
+        make("Walker2dRewired", domain={"motor2": 2})
     env, drawn = make("Walker2dRewired", "Random"), []
     for seed in range(60):
         env.reset(seed=seed)

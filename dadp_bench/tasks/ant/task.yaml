@@ -22,6 +22,11 @@ sound:
   gravity: [0, 300]
   motor_strength: [0, 100]
   action_delay: [0, 50]
+  sensor_noise: [0, 100]
+  slope: [-70, 70]
+  push: [0, 70]  # at 100 a joint reached a speed of 81
+  motors: [-100, 100]
+  locks: [0, 1]
 columns: [leg1_scale, leg2_scale, leg3_scale, leg4_scale]
 splits:
   # The paper's 25 of the 81 grid points.

@@ -15,6 +15,11 @@ sound:
   gravity: [0, 300]
   motor_strength: [0, 10]  # at 15 it sank 0.19 m into a surface
   action_delay: [0, 50]
+  sensor_noise: [0, 100]
+  slope: [-70, 70]
+  push: [0, 30]  # at 50 a joint reached a speed of 106
+  motors: [-20, 20]  # at -100 it sank 0.22 m into a surface; at 50 it sank 0.16 m into a surface
+  locks: [0, 1]
 columns: [heading]
 # Independent, uniform draws.
 splits:

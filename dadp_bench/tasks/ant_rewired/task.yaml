@@ -22,6 +22,10 @@ sound:
   gravity: [0, 300]
   motor_strength: [0, 100]
   action_delay: [0, 50]
+  sensor_noise: [0, 100]
+  slope: [-70, 70]
+  push: [0, 70]
+  locks: [0, 1]
 columns: [motor1, motor2, motor3, motor4, motor5, motor6, motor7, motor8]
 # Drawn at random, so that no two splits share a wiring and each motor is reversed in half of each.
 splits:

@@ -15,6 +15,11 @@ sound:
   gravity: [0, 300]
   motor_strength: [0, 3]  # at 7 it sank 0.24 m into a surface
   action_delay: [0, 50]
+  sensor_noise: [0, 100]
+  slope: [-15, 50]  # at -30 it sank 0.07 m into a surface; at 70 a joint reached a speed of 78
+  push: [0, 7]  # at 15 it sank 0.05 m into a surface
+  motors: [-7, 7]  # at -20 it diverged at step 157; at 15 it sank 0.19 m into a surface
+  locks: [0, 1]
 columns: [goal_speed]
 # 65 even speeds, dealt out at random. Both ends are in IID.
 splits:

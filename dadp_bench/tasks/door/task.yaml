@@ -18,6 +18,11 @@ sound:
   gravity: [0, 100]  # at 150 it sank 0.03 m into a surface
   motor_strength: [0, 5]  # at 7 a joint reached a speed of 601
   action_delay: [0, 50]
+  sensor_noise: [0, 100]
+  slope: [-70, 70]
+  push: [0, 3]  # at 7 it sank 0.03 m into a surface
+  motors: [-5, 5]  # at -10 a joint reached a speed of 577; at 10 a joint reached a speed of 529
+  locks: [0, 1]
 columns: [finger_scale]
 splits:
   # ODRL's easy and hard hands train, and its medium one tests.

@@ -26,6 +26,11 @@ sound:
   gravity: [0, 300]
   motor_strength: [0, 2]  # at 5 it sank 0.17 m into a surface
   action_delay: [0, 50]
+  sensor_noise: [0, 100]
+  slope: [-20, 20]  # at -30 a joint reached a speed of 110; at 30 it diverged at step 545
+  push: [0, 3]  # at 7 it sank 0.07 m into a surface
+  motors: [-5, 5]  # at -15 it diverged at step 789; at 10 it sank 0.16 m into a surface
+  locks: [0, 1]
 columns: [back_leg_mass, torso_length, head_length, front_thigh_length, front_shin_length, front_foot_length]
 splits:
   # Of the 81 grid points, an orthogonal array of 27 less two: each level occurs 8 or 9 times.

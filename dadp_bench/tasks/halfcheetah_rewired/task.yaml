@@ -20,6 +20,10 @@ sound:
   gravity: [0, 300]
   motor_strength: [0, 2]
   action_delay: [0, 50]
+  sensor_noise: [0, 100]
+  slope: [-20, 20]
+  push: [0, 3]
+  locks: [0, 1]
 columns: [motor1, motor2, motor3, motor4, motor5, motor6]
 # Drawn at random, so that no two splits share a wiring and each motor is reversed in half of each.
 splits:

@@ -21,6 +21,11 @@ sound:
   gravity: [0, 300]
   motor_strength: [0, 100]
   action_delay: [0, 50]
+  sensor_noise: [0, 100]
+  slope: [-70, 70]
+  push: [0, 50]  # at 100 a joint reached a speed of 101
+  motors: [-100, 100]
+  locks: [0, 1]
 columns: [thigh_damping, leg_damping, foot_damping, friction]
 splits:
   # Of the 81 grid points, an orthogonal array of 27 less two: each level occurs 8 or 9 times.

@@ -47,6 +47,11 @@ sound:
   gravity: [0, 50]  # at 70 it sank 0.08 m into a surface
   motor_strength: [0, 10]  # at 20 it sank 0.30 m into a surface
   action_delay: [0, 50]
+  sensor_noise: [0, 100]
+  slope: [-70, 70]
+  push: [0, 7]  # at 10 it sank 0.08 m into a surface
+  motors: [-20, 20]  # at -50 a joint reached a speed of 247; at 50 it sank 0.17 m into a surface
+  locks: [0, 1]
 columns: [torso_mass, thigh_mass, leg_mass, foot_mass, torso_inertia, thigh_inertia, leg_inertia, foot_inertia, thigh_damping, leg_damping, foot_damping, torso_friction, thigh_friction, leg_friction, foot_friction, floor_friction]
 # Independent draws, uniform in u.
 splits:

@@ -18,6 +18,11 @@ sound:
   gravity: [0, 100]  # at 150 it sank 0.03 m into a surface
   motor_strength: [0, 3]  # at 7 a joint reached a speed of 412
   action_delay: [0, 50]
+  sensor_noise: [0, 100]
+  slope: [-50, 50]  # at -70 the ball flew off at 13 m/s; at 70 the ball flew off at 12 m/s
+  push: [0, 50]  # at 100 it sank 0.20 m into a surface
+  motors: [-7, 7]  # at -20 it sank 0.14 m into a surface; at 15 a joint reached a speed of 407
+  locks: [0, 1]
 columns: [finger_scale]
 splits:
   # ODRL's easy and hard hands train, and its medium one tests.

@@ -26,6 +26,11 @@ sound:
   gravity: [0, 300]
   motor_strength: [0, 7]  # at 15 a joint reached a speed of 256
   action_delay: [0, 50]
+  sensor_noise: [0, 100]
+  slope: [-70, 70]
+  push: [0, 100]
+  motors: [-15, 15]  # at -30 a joint reached a speed of 253; at 30 a joint reached a speed of 333
+  locks: [0, 1]
 columns: [left_leg_mass, torso_length, foot_length, thigh_length, knee_height, friction]
 splits:
   # The 27 points of three levels a group, less the first two, as in the paper.

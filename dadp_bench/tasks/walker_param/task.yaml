@@ -71,6 +71,11 @@ sound:
   gravity: [0, 30]  # at 70 it sank 0.11 m into a surface
   motor_strength: [0, 2]  # at 5 a joint reached a speed of 242
   action_delay: [0, 50]
+  sensor_noise: [0, 100]
+  slope: [-30, 70]  # at -70 it sank 0.08 m into a surface
+  push: [0, 7]  # at 15 a joint reached a speed of 93
+  motors: [-2, 2]  # at -7 a joint reached a speed of 274; at 5 a joint reached a speed of 240
+  locks: [0, 1]
 columns: [torso_mass, thigh_mass, leg_mass, foot_mass, thigh_left_mass, leg_left_mass, foot_left_mass, torso_inertia, thigh_inertia, leg_inertia, foot_inertia, thigh_left_inertia, leg_left_inertia, foot_left_inertia, thigh_damping, leg_damping, foot_damping, thigh_left_damping, leg_left_damping, foot_left_damping, torso_friction, thigh_friction, leg_friction, foot_friction, thigh_left_friction, leg_left_friction, foot_left_friction, floor_friction]
 # Independent draws, uniform in u.
 splits:
