@@ -5,7 +5,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dadp_bench.comparison.overall import Overall, controls_for
+from dadp_bench.comparison.overall import Overall, controls_for, differences_title
 from dadp_bench.comparison.sources import distinct_names, on_one_suite, on_several_suites
 from dadp_bench.core.registry import get_task, names_several, select_suites
 from dadp_bench.leaderboard.folder import (
@@ -122,7 +122,7 @@ class Comparison:
                 f"{one.verdict}{f', though they differ in {one.unlike}' if one.unlike else ''}."
                 for one in self.differences
             ]
-            title = f"{self.split} differences on the same bodies (*: the 95% interval excludes 0)"
+            title = differences_title(self.split)
             tables.append(titled_table(title, rows, ["", *self.tasks, "mean"], 1, verdicts, format))
         return "\n\n".join(tables)
 

@@ -11,6 +11,7 @@ from dadp_bench.leaderboard.entry import controls_of
 from dadp_bench.leaderboard.folder import board_folder, shipped_folder
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.text import in_format, titled_table
+from dadp_bench.protocol.fresh import FRESH
 from dadp_bench.protocol.result import Result
 from dadp_bench.scores.scored import MIN_SEEDS, Scored
 from dadp_bench.scores.standing import FLOOR, OVERALL, Standing
@@ -20,6 +21,11 @@ from dadp_bench.scores.statistics import Estimate, Summary
 def controls_for(suite: Suite, board: Path, besides: Sequence[str] = ()) -> list[Scored]:
     """Ours or, for a suite of the user's own, those on their board."""
     return [*(controls_of(suite, shipped_folder(), besides) or controls_of(suite, board, besides))]
+
+
+def differences_title(split: str) -> str:
+    bodies = "each result's own" if split == FRESH else "the same"
+    return f"{split} differences on {bodies} bodies (*: the 95% interval excludes 0)"
 
 
 class Overall:
@@ -78,7 +84,7 @@ class Overall:
             for pair, own in self.differences.items()
         ]
         if gaps:
-            title = f"{self.split} differences on the same bodies (*: the 95% interval excludes 0)"
+            title = differences_title(self.split)
             tables.append(titled_table(title, gaps, headers, 1, [], format))
         return "\n\n".join(tables)
 

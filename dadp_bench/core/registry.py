@@ -73,7 +73,10 @@ def get_task(typed: "str | Task") -> "Task":
     if not isinstance(typed, str):
         raise InputError(f"Give one task's name, such as 'Hopper', not a {type(typed).__name__}.")
     if typed not in _tasks and not _is_known(typed) and os.path.isfile(f"{typed}/{CARD}"):  # noqa: PTH113
-        raise InputError(f"{typed} is a folder. Open it with dadp_bench.register_task({typed!r}).")
+        raise InputError(
+            f"{typed} is a folder. Open it with dadp_bench.register_task, or list it in the "
+            f"variable {FOLDERS_VARIABLE}, and give the task's name."
+        )
     name = typed if typed in _tasks else choose("task", typed, task_names())
     if name not in _tasks:
         _tasks[name] = _load(_offered[name])

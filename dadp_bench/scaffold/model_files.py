@@ -22,7 +22,8 @@ def copy_model(path: Path, out: Path) -> Path:
         target = out / file.relative_to(root)
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, target)
-    return out / path.relative_to(root)
+    copied = out / path.relative_to(root)
+    return copied.rename(copied.with_suffix(copied.suffix.lower()))  # MuJoCo knows no .XML.
 
 
 def _plain(path: Path) -> Path:

@@ -5,6 +5,7 @@ import json
 import keyword
 import math
 import shutil
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -44,23 +45,17 @@ def new(
     if (mjcf is None) == (gym is None):
         raise InputError("Give either --mjcf, a robot's file, or --gym, an environment's id.")
     check_new_name(name)
-    facts = _gym_facts(str(gym)) if mjcf is None else _robot_facts(read_robot(Path(mjcf)))
-    try:
-        out.mkdir(parents=True)
-    except FileExistsError:
-        raise InputError(f"{out} exists, and is left as it is. Choose another --out.") from None
-    try:
-        if mjcf is not None:
-            read_robot(copied := copy_model(Path(mjcf), out / "model"))
-            facts["model_file"] = copied.relative_to(out).as_posix()
+    if out.exists() or out.is_symlink():
+        raise InputError(f"{out} exists, and is left as it is. Choose another --out.")
+    with tempfile.TemporaryDirectory() as scratch:
+        draft = Path(scratch, "task")
+        facts = _gym_facts(str(gym)) if mjcf is None else _robot_facts(Path(mjcf), draft)
         kind = name[0].upper() + name[1:]
         is_taken = keyword.iskeyword(kind) or kind in ("RobotTask", "GymTask", "Parameter")
         facts |= {"name": name, "kind": f"My{kind}" if is_taken else kind}
-        write_text(out / CLASS, _filled("gym.py" if mjcf is None else "robot.py", facts))
-        write_text(out / CARD, _filled(CARD, facts))
-    except BaseException:
-        shutil.rmtree(out)
-        raise
+        write_text(draft / CLASS, _filled("gym.py" if mjcf is None else "robot.py", facts))
+        write_text(draft / CARD, _filled(CARD, facts))
+        shutil.copytree(draft, out)
     return out
 
 
@@ -85,9 +80,17 @@ def _model_facts(model: mujoco.MjModel, motors: int) -> dict[str, Any]:
     return {"ranges": ranges, "motors": motors if model.nactuator == motors else 0}
 
 
-def _robot_facts(model: mujoco.MjModel) -> dict[str, Any]:
+def _robot_facts(path: Path, folder: Path) -> dict[str, Any]:
+    """From the copy in `folder`, which so proves to be complete."""
+    copied = copy_model(path, folder / "model")
+    try:
+        model = read_robot(copied)
+    except InputError as error:
+        cause = str(error).replace(str(copied), str(path))
+        raise InputError(cause.replace(str(copied.parent), str(path.parent))) from None
     base = Base(model)
     return _model_facts(model, model.nu) | {
+        "model_file": copied.relative_to(folder).as_posix(),
         "horizon": HORIZON,
         "frame_skip": max(1, round(STEP_SECONDS / model.opt.timestep)),
         "lowest_height": _lowest_height(model, base),

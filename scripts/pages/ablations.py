@@ -4,7 +4,9 @@ import functools
 from pathlib import Path
 
 from dadp_bench.leaderboard.entry import Entry
+from dadp_bench.leaderboard.rerun_record import read_rerun, standing_episodes
 from dadp_bench.plumbing.text import spread, text_table
+from dadp_bench.protocol.records import DomainEpisodes
 from dadp_bench.protocol.result import load_result
 
 ROOT = Path(__file__).parents[2]
@@ -37,6 +39,12 @@ DEFAULT_GUIDANCE = "0.1"
 @functools.cache
 def read_entry(name: str) -> Entry:
     return Entry.submitted(load_result(path := ROOT / f"{name}.json"), path)
+
+
+def shown_episodes(path: Path) -> list[DomainEpisodes]:
+    """Those behind the leaderboard's figures: the re-run's, if it played every seed."""
+    result = load_result(path)
+    return standing_episodes(result, read_rerun(path, result))
 
 
 def seed_0(name: str, task: str, measure: str = "return") -> str:

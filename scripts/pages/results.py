@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import yaml
 
-from dadp_bench import TASKS, load_result
+from dadp_bench import TASKS
 from dadp_bench.core.variant import SIMULATOR
 from dadp_bench.leaderboard.board import make_tables
 from dadp_bench.leaderboard.entry import Entry, load_entries
@@ -23,6 +23,8 @@ PAPER_AGENTS = "CORRO", "Prompt-DT", "Meta-DT", "DADP"
 PAPER_OOD_BODIES = 5
 PAPER_PRESETS = "paper", "narrow"
 RETURNS = "Seeds", "The paper's five", "`IID`", "`OOD`"
+WITH_FILES = "kalman", "kalman-rewired", "kalman-meta", "dadp-recovery-meta", "bc-recovery-meta"
+"""Our entries that keep every seed's policy, as a stranger's does."""
 SPLITS = "IID", "OOD", "Extrap"
 
 
@@ -38,9 +40,9 @@ def name_of(entry: Entry) -> str:
 
 
 def is_ours(entry: Entry) -> bool:
-    """A stranger's entry does not change the manual. `kalman`'s policies are files, like theirs."""
+    """A stranger's entry does not change the manual."""
     policies = entry.details.policies
-    return entry.name == "Kalman" or bool(policies and policies.source == "shipped")
+    return entry.path.stem in WITH_FILES or bool(policies and policies.source == "shipped")
 
 
 @functools.cache
@@ -137,7 +139,7 @@ def runs(chosen: dict[str, Entry]) -> str:
 
 
 def on_the_papers_bodies(entry: Entry) -> dict[tuple[str, str], list[DomainEpisodes]]:
-    episodes = load_result(entry.path).episodes
+    episodes = ablations.shown_episodes(entry.path)
     return by_split(row for row in episodes if row.split != "OOD" or row.domain < PAPER_OOD_BODIES)
 
 

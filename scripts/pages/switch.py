@@ -5,10 +5,9 @@ from pathlib import Path
 
 from dadp_bench.plumbing.text import text_table
 from dadp_bench.protocol.records import DomainEpisodes
-from dadp_bench.protocol.result import load_result
 from dadp_bench.protocol.scoring import by_split, normalized_array, switch_score
 from dadp_bench.scores.statistics import Summary
-from pages.ablations import ROOT
+from pages.ablations import ROOT, shown_episodes
 
 Filter = Callable[[DomainEpisodes], bool]
 
@@ -25,7 +24,7 @@ HEADERS = (
 
 def cells(path: Path, keep: Filter) -> tuple[float, list[str]]:
     """Of the episodes to keep: the mean over their tasks, and the figures under `HEADERS`."""
-    episodes = load_result(path).episodes
+    episodes = shown_episodes(path)
     groups = by_split(row for row in episodes if row.split == SPLIT and keep(row))
     after, without = (
         {name: normalized_array(list(map(pick, rows))) for (name, _), rows in groups.items()}

@@ -135,3 +135,10 @@ def test_an_online_agent_takes_no_dataset(cli, tmp_path):
     command = "train", "--agent", "rma", "--task", "Hopper", "--out", tmp_path
     assert "no --dataset" in cli(*command, "--dataset", "dadp/hopper/mini-v0")[2]
     assert "Drop --domains" in cli(*command, "--domains", 0)[2]
+
+
+def test_from_scratch_it_meets_sensor_noise_on_a_task_that_has_none():
+    arena = Arena("Hopper", 8, 0, drawn=1, sensor_noise=0.03)
+    levels = [body["sensor_noise"] for body in arena.bodies]
+    assert 0 <= min(levels) < max(levels) <= 0.03
+    assert "sensor_noise" not in Arena("Hopper", 1, 0).bodies[0]

@@ -73,7 +73,11 @@ def test_a_name_never_stands_for_weights_of_other_data():
         dadp_bench.make_agent("dadp-plus-recovery", "PointRobot")
 
 
-@pytest.mark.parametrize("folder", sorted({path.parent for path in ROOT.glob("results/*/*.json")}), ids=lambda one: one.name)
+@pytest.mark.parametrize(
+    "folder",
+    sorted({path.parent for path in ROOT.glob("results/*/*.json")}),
+    ids=lambda one: one.name,
+)
 def test_an_experiments_results_verify(cli, folder):
     status, output, _ = cli("leaderboard", "verify", "--dir", folder)
     assert status == 0 and all(path.name in output for path in folder.iterdir())

@@ -45,6 +45,7 @@ def edited(folder, old, new, name="task.yaml"):
 
 
 def test_the_folder_holds_the_includes_and_meshes_and_stands_alone(cli, scene):
+    scene = scene.rename(scene.with_suffix(".XML"))
     assert cli("new", "Mine", "--mjcf", scene, "--out", "my robot")[0] == 0
     shutil.rmtree("source")
     assert [path.name for path in Path("my robot").rglob("*.obj")] == ["tip one.obj"]
@@ -86,6 +87,16 @@ def test_the_nominal_body_moves_as_its_file_does_and_is_paid_its_speed(assets, r
     extra = 1.9 if robot == "humanoid" else -0.01
     assert reward == pytest.approx((data.qpos[0] - start) / env.dt + extra)
     assert (task.lowest_height is None) == (robot == "swimmer")
+
+
+def test_a_loose_object_before_the_robot_is_not_taken_for_it(scene):
+    ball = '<worldbody><body pos="2 0 1"><freejoint/><geom size=".1"/></body></worldbody><include'
+    scene.write_text(SCENE.replace("<include", ball))
+    dadp_bench.register_task(dadp_bench.new("Mine", "mine", mjcf=scene))
+    env = gym.make("DADP-Mine-IID-v0", domain={}).unwrapped
+    env.reset(seed=0)
+    env.data.qvel[[0, 6]] = 5, 1
+    assert env.step([0.0])[1] == pytest.approx(1 + 2, abs=0.1)  # Its speed, and 2 for staying up.
 
 
 def test_a_gymnasium_task_is_that_environment_with_the_bodys_keywords():

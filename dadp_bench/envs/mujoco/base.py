@@ -1,10 +1,11 @@
-"""How a model's first moving body is attached to the world: by a free joint, sliders or hinges."""
+"""How a robot's first moving body is attached to the world: by a free joint, sliders or hinges."""
 
 from typing import NamedTuple
 
 import mujoco
 import numpy as np
 
+from dadp_bench.envs.mujoco.motors import ON_JOINT
 from dadp_bench.plumbing.errors import InputError
 
 FREE, SLIDE = mujoco.mjtJoint.mjJNT_FREE, mujoco.mjtJoint.mjJNT_SLIDE
@@ -23,12 +24,19 @@ class Slide(NamedTuple):
         return abs(self.axis[2]) < 1e-6
 
 
+def _first_moving_body(model: mujoco.MjModel) -> int:
+    """Of the tree that a motor drives, since a scene may list a loose object before the robot."""
+    driven = model.actuator_trnid[np.isin(model.actuator_trntype, ON_JOINT), 0]
+    tree = model.dof_treeid[model.jnt_dofadr[driven[0]]] if len(driven) else 0
+    return int(model.dof_bodyid[np.argmax(model.dof_treeid == tree)])
+
+
 class Base:
     def __init__(self, model: mujoco.MjModel) -> None:
         data = mujoco.MjData(model)
         mujoco.mj_kinematics(model, data)
         mujoco.mj_comPos(model, data)
-        self.body = int(model.jnt_bodyid[0])
+        self.body = _first_moving_body(model)
         self.slides: list[Slide] = []
         for joint in np.flatnonzero(model.jnt_bodyid == self.body):
             at, dof = int(model.jnt_qposadr[joint]), int(model.jnt_dofadr[joint])
