@@ -71,6 +71,7 @@ def test_the_page_on_own_data_runs(cli, store, tmp_path, monkeypatch):
         ("docs/policies.md", "smoothed (zero-shot)"),
         ("docs/environments.md", "friction"),
         ("docs/kit.md", "300/300"),
+        ("docs/profile.md", "It runs at"),
     ],
 )
 @pytest.mark.slow

@@ -28,16 +28,19 @@ from dadp_bench.scores.statistics import Estimate, mean_of, percent_of
 EPISODES, MAX_EPISODES = 30, 10_000
 ENOUGH_BODIES = 10
 """With so many, intervals are over bodies. With fewer, they are over episodes."""
-UNSHIFTED = Setting("none", "")
+UNSHIFTED = Setting("none")
 
 
 class Line(NamedTuple):
-    shift: str
-    level: str
+    setting: Setting
     mean_return: float | None
     kept: Estimate | None
     """In percent. None if the body is unsound, or the agent has nothing to lose."""
     note: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.setting.name} {self.setting.level}"
 
 
 class Profile:
@@ -61,8 +64,8 @@ class Profile:
     def _table(self, format: str) -> str:
         rows = [
             [
-                line.shift,
-                line.level,
+                line.setting.name,
+                line.setting.level,
                 "-" if line.mean_return is None else f"{line.mean_return:z.1f}",
                 "{:z.0f} [{:z.0f}, {:z.0f}]".format(*line.kept) if line.kept else "-",
             ]
@@ -71,7 +74,7 @@ class Profile:
         notes = [
             f"With no shift it returns {self.unshifted.text()}, and random actions "
             f"{self.random.text()}. The share kept is of its lead over those. Intervals are 95%.",
-            *(f"{line.shift} {line.level}: {line.note}." for line in self.lines if line.note),
+            *(f"{line.label}: {line.note}." for line in self.lines if line.note),
         ]
         if not any(line.kept for line in self.lines):
             notes.append("It does not clearly beat random actions, so it has no lead to keep.")
@@ -79,9 +82,10 @@ class Profile:
         return titled_table(self.title, rows, headers, 2, notes, format)
 
     def _records(self) -> list[dict[str, Any]]:
-        lines = Line("none", "", self.unshifted.value, None), *self.lines
+        lines = Line(UNSHIFTED, self.unshifted.value, None), *self.lines
         return [
-            {"shift": line.shift, "level": line.level, "return": line.mean_return}
+            {"shift": line.setting.name, "level": line.setting.value}
+            | {"is_factor": line.setting.is_factor, "return": line.mean_return}
             | dict(zip(("kept", "low", "high"), line.kept or (None,) * 3, strict=True))
             | {"random_return": self.random.value, "note": line.note or None}
             for line in lines
@@ -92,13 +96,17 @@ class Profile:
         from matplotlib.figure import Figure
 
         figure = Figure((7, 1.2 + 0.24 * len(self.lines)), layout="constrained")
-        axes, shifts = figure.subplots(), [*{line.shift: 0 for line in self.lines}]
+        axes, shifts = figure.subplots(), [*{line.setting.name: 0 for line in self.lines}]
         for row, line in enumerate(self.lines):
             if kept := line.kept:
                 errors = [[kept.value - kept.low], [kept.high - kept.value]]
-                axes.barh(row, kept.value, xerr=errors, color=f"C{shifts.index(line.shift) % 10}")
-        axes.set_yticks(range(len(self.lines)), [f"{one.shift} {one.level}" for one in self.lines])
-        axes.axvline(100, color="0.4", linestyle=":")
+                colour = f"C{shifts.index(line.setting.name) % 10}"
+                axes.barh(row, kept.value, xerr=errors, color=colour)
+            elif line.note:
+                axes.text(0, row, " not scored", va="center", color="0.4")
+        axes.set_yticks(range(len(self.lines)), [line.label for line in self.lines])
+        for end in (0, 100):
+            axes.axvline(end, color="0.4", linestyle=":")
         axes.set(ylim=(len(self.lines) - 0.4, -0.6), xlabel="% of its unshifted lead that it keeps")
         figure.suptitle(fill(self.title, 80), parse_math=False, fontsize="medium")
         if path:
@@ -166,10 +174,10 @@ def profile(
 
 def _line(setting: Setting, found: np.ndarray | str, usual: np.ndarray, random: np.ndarray) -> Line:
     if isinstance(found, str):
-        return Line(setting.name, setting.level, None, None, f"not scored, since {found}")
+        return Line(setting, None, None, f"not scored, since {found}")
     has_lead = mean_of(usual - random).low > 0
     kept = percent_of(found - random, usual - random) if has_lead else None
-    return Line(setting.name, setting.level, float(found.mean()), kept)
+    return Line(setting, float(found.mean()), kept)
 
 
 class _Trial:

@@ -25,11 +25,14 @@ LABELS = {"motors": "one motor", "locks": "one joint locked"}
 
 class Setting(NamedTuple):
     name: str
-    level: str
     parameters: tuple[str, ...] = ()
     """Episodes take these in turn."""
     value: float = 0
     is_factor: bool = False
+
+    @property
+    def level(self) -> str:
+        return f"{'x' * self.is_factor}{self.value:g}"
 
     def on(self, body: Domain, episode: int) -> Domain:
         values = body.parameters
@@ -63,7 +66,7 @@ def _levels(task: Task, typed: str) -> list[Setting]:
     elif first.name in task.shifts and (first.family or name) in VALUES:
         values = VALUES[first.family or name]
     elif first.nominal and not (first.levels or first.whole):
-        return [Setting(name, f"x{factor:g}", members, factor, True) for factor in FACTORS]
+        return [Setting(name, members, factor, True) for factor in FACTORS]
     else:
         raise InputError(f"{name} has no usual levels. Give one, as in --shift {name}=0.5.")
-    return [Setting(LABELS.get(name, name), f"{value:g}", members, value) for value in values]
+    return [Setting(LABELS.get(name, name), members, value) for value in values]

@@ -112,6 +112,11 @@ def _check_replay(name: str, dataset: MinariStorage, task: str) -> None:
     """A task's code, model and experts can all be edited with no change to its `task.yaml`."""
     checker = EpisodeChecker(provenance_of(name, dataset.metadata), get_task(task))
     episodes = islice(read_episodes(name, dataset, progress=False), REPLAYED_EPISODES)
-    faults = [checker.fault(episode, domain_of(name, episode), None) for episode in episodes]
+    # The seed gives what the episode drew: values from ranges, sensor noise and pushes.
+    details = dataset.get_episode_metadata(range(min(REPLAYED_EPISODES, dataset.total_episodes)))
+    faults = [
+        checker.fault(episode, domain_of(name, episode), own.get("seed"))
+        for own, episode in zip(list(details), episodes, strict=False)
+    ]
     if faults and all(faults):  # One episode may fail through rounding alone.
         raise damaged(name, f"on {task} as it is now, {faults[0]}", "out of date")

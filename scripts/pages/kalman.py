@@ -1,5 +1,7 @@
 """docs/kalman.md and the README's table, from the entries on `recovery` data."""
 
+from statistics import fmean
+from dadp_bench.leaderboard.entry import Entry
 from pathlib import Path
 
 from dadp_bench import compare, load_result
@@ -7,12 +9,12 @@ from dadp_bench.comparison.overall import Overall
 from dadp_bench.core.suite import BODIES, META, REWIRED
 from dadp_bench.scores.standing import OVERALL
 from pages import switch
-from pages.ablations import ROOT
+from pages.ablations import ROOT, read_entry
 from pages.results import RETURNS, entries, label, returns_on, runs, starred, summary, table
 from pages.template import render
 
 SUITES = BODIES, REWIRED, META
-RIVALS = "dadp-plus-recovery", "dadp-recovery", "bc-recovery"
+RIVALS = "dadp-recovery", "bc-recovery", "dadp-plus-recovery"
 CONTROLS = "expert", "nearest", "fixed", "random"
 COLUMNS = *(suite.name for suite in SUITES), OVERALL
 HEADERS = [*(f"`{suite.name}`" for suite in SUITES), "Overall"]
@@ -80,6 +82,45 @@ def after_a_switch() -> str:
     return table(rows, ["Task", *switch.HEADERS])
 
 
+def with_the_filters_z() -> str:
+    """Seed 0 of each, on `recovery` data."""
+    rewired, folder = entries(REWIRED.name), "results/filter-z"
+    shown = {
+        "`diffusion`, with no z": (rewired["diffusion"], read_entry(f"{folder}/diffusion")),
+        "`dadp`": (rewired["dadp"], entries()["dadp-recovery"]),
+        "`dadp` with the filter's z": (
+            read_entry(f"{folder}/filter-z-rewired"),
+            read_entry(f"{folder}/filter-z"),
+        ),
+        "The same, with z as an input too": (read_entry(f"{folder}/filter-z-conditioned-rewired"),),
+        "`kalman`": (rewired["kalman"], entries()["kalman"]),
+    }
+    tasks = *REWIRED.tasks, "Walker2d"
+    rows = [[name, *(_seed_0(task, *own) for task in tasks)] for name, own in shown.items()]
+    return table(rows, ["`OOD`, seed 0", *tasks])
+
+
+def on_expert_data() -> str:
+    shown = {
+        "`kalman` on `recovery`": entries()["kalman"],
+        "`kalman` on `expert`": read_entry("results/kalman-expert/kalman"),
+        "`dadp` on `expert`": entries()["dadp"],
+        "*fixed*": entries()["fixed"],
+    }
+    rows = []
+    for name, entry in shown.items():
+        mean = fmean(entry.scores[task, "OOD"][0].mean() for task in BODIES.tasks)
+        rows.append([name, f"{mean:z.0f}", *(_seed_0(task, entry) for task in BODIES.tasks)])
+    return table(rows, ["`OOD`, seed 0", "Mean", *BODIES.tasks])
+
+
+def _seed_0(task: str, *results: Entry) -> str:
+    scores = (one.scores[task, "OOD"] for one in results if (task, "OOD") in one.scores)
+    return next((f"{own[0].mean():z.0f}" for own in scores), "-")
+
+
 def page() -> str:
     own = {f"kalman --suite {suite.name}": entries(suite.name)["kalman"] for suite in SUITES}
-    return render("kalman", headline, leads, by_task, walkers, after_a_switch, runs=runs(own))
+    own |= {f"{name} --suite meta": entries(META.name)[name] for name in RIVALS[:2]}
+    tables = headline, leads, by_task, walkers, after_a_switch, with_the_filters_z, on_expert_data
+    return render("kalman", *tables, runs=runs(own))

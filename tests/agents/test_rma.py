@@ -10,7 +10,7 @@ import dadp_bench
 from dadp_agents.dr.agent import METHOD as DR
 from dadp_agents.rma.agent import METHOD as RMA
 from dadp_agents.rma.model import Rma
-from dadp_agents.rma.reinforce import Ppo, advantages
+from dadp_agents.rma.reinforce import FASTEST_RATE, Ppo, advantages
 from dadp_agents.rma.rollout import Player, Steps
 from dadp_bench.envs.stepper import Stepper
 from dadp_bench.kit import Arena, Scaling
@@ -91,6 +91,13 @@ def test_the_actors_rate_is_steered_to_the_wanted_divergence(wanted, factor):
     before, old_means = float(ppo.actor_rate), ppo.model(inputs) + 0.1**0.5 * 0.2
     assert float(ppo.steer([inputs, inputs, old_means], 0.2, wanted)) == pytest.approx(0.15, 1e-4)
     assert float(ppo.actor_rate) == pytest.approx(factor * before, 1e-4)
+
+
+def test_a_policy_that_cannot_change_does_not_drive_the_rate_without_end():
+    ppo, inputs = Ppo(untrained(), len(HOPPER.parameters), 1), torch.randn(20, 16)
+    for _ in range(100):
+        ppo.steer([inputs, inputs, ppo.model(inputs)], 0.2, 0.02)
+    assert float(ppo.actor_rate) == pytest.approx(FASTEST_RATE)
 
 
 def test_threads_also_limits_the_simulation_inside_a_trainer(cli, tmp_path, monkeypatch):

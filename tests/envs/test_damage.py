@@ -133,6 +133,7 @@ def test_scores_and_data_on_damaged_bodies_replay(cli, store, tmp_path):
     assert "2 episodes replayed" in cli("leaderboard", "verify", tmp_path / "r.json")[1]
     assert cli("datasets", "build", "mine/noisy-v0", *common, "--episodes", 2)[0] == 0
     assert cli("datasets", "verify", "mine/noisy-v0")[0] == 0
+    assert len(dadp_bench.load_dataset("mine/noisy-v0", task="Hopper").boundaries) == 3
 
 
 @pytest.mark.parametrize(

@@ -84,8 +84,9 @@ def test_the_nominal_body_moves_as_its_file_does_and_is_paid_its_speed(assets, r
     mujoco.mj_step(model, data, task.frame_skip)
     observation, reward, *_ = env.step(np.ones(model.nu))
     np.testing.assert_allclose(observation, np.r_[data.qpos[2:], data.qvel], atol=1e-5)
-    extra = 1.9 if robot == "humanoid" else -0.01
-    assert reward == pytest.approx((data.qpos[0] - start) / env.dt + extra)
+    mujoco.mj_subtreeVel(model, data)
+    trunk, centre = (data.qpos[0] - start) / env.dt, data.subtree_linvel[1, 0]
+    assert reward == pytest.approx(trunk + 1.9 if robot == "humanoid" else centre - 0.01, abs=1e-3)
     assert (task.lowest_height is None) == (robot == "swimmer")
 
 

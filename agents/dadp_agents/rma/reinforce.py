@@ -14,6 +14,8 @@ from dadp_bench.kit import OnlineRun, Soap
 
 RATE_CHANGE = 0.5, 1.5
 """The bounds of its factor from one round to the next."""
+FASTEST_RATE = 3e-3
+"""Saturated actions hardly change at any rate, so steering alone would raise it without end."""
 STEERING_STRIDE = 7
 
 
@@ -72,6 +74,7 @@ class Ppo(nn.Module):
         inputs, _, old_means = (one[::STEERING_STRIDE] for one in lessons[:3])
         found = (self.model(inputs) - old_means).square().sum(dim=1).mean() / (2 * noise**2)
         self.actor_rate *= (wanted / found).sqrt().clamp(*RATE_CHANGE)
+        self.actor_rate.clamp_(max=FASTEST_RATE)
         return found
 
 

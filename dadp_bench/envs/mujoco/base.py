@@ -37,6 +37,7 @@ class Base:
         mujoco.mj_kinematics(model, data)
         mujoco.mj_comPos(model, data)
         self.body = _first_moving_body(model)
+        self.is_free = model.jnt_type[model.body_jntadr[self.body]] == FREE
         self.slides: list[Slide] = []
         for joint in np.flatnonzero(model.jnt_bodyid == self.body):
             at, dof = int(model.jnt_qposadr[joint]), int(model.jnt_dofadr[joint])

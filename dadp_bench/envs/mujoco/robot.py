@@ -21,6 +21,7 @@ from dadp_bench.plumbing.errors import InputError
 
 FROM_GEOMS = mujoco.mjtInertiaFromGeom.mjINERTIAFROMGEOM_TRUE
 WHERE_MISSING = mujoco.mjtInertiaFromGeom.mjINERTIAFROMGEOM_AUTO
+CENTRE_SPEED = "subtree_linvel"
 FOLLOWER = "dadp_bench_follower"
 """The camera that is added to the model."""
 
@@ -71,7 +72,9 @@ class RobotTask(MujocoTask):
         self.parameters = (*self._factors.parameters, *self.parameters)
         place = [slide.position for slide in base.slides if slide.is_level and slide.is_endless]
         self._seen = np.delete(np.arange(model.nq), place)
-        self._forward, self._up, self._start_body = base.along(0), base.along(2), base.body
+        self._trunk = base.along(0) if base.is_free else None
+        self._up, self._start_body = base.along(2), base.body
+        self.derived_fields = (*self.derived_fields, *(() if self._trunk else [CENTRE_SPEED]))
         self._origin, self._extent = model.body_pos[base.body, 2], model.stat.extent
         self._zero = model.qpos0.copy()
         own_sizes = {"observation_size": len(self._seen) + model.nv, "action_size": model.nu}
@@ -82,7 +85,10 @@ class RobotTask(MujocoTask):
 
     @abstractmethod
     def reward(self, speed: Any, action: np.ndarray, sim: Sim) -> Any:
-        """Of one step. `speed` is along x, in m/s. Index `action` and `sim` from the right."""
+        """Of one step. Index `action` and `sim` from the right.
+
+        `speed` is along x, in m/s: the trunk's if that has a free joint, else the centre of mass's.
+        """
 
     def fallen(self, sim: Sim) -> Any:
         if self.lowest_height is None:
@@ -146,8 +152,10 @@ class RobotTask(MujocoTask):
     def outcome(
         self, sim: Sim, before: np.ndarray, action: np.ndarray, body: SlotParameters
     ) -> tuple[Any, Any]:
-        speed = np.zeros(before.shape[:-1])
-        if forward := self._forward:
-            moved = sim.qpos[..., forward.position] - before[..., forward.position]
-            speed = moved * forward.axis[0] / self.step_seconds
+        if trunk := self._trunk:
+            speed = (
+                sim.qpos[..., trunk.position] - before[..., trunk.position]
+            ) / self.step_seconds
+        else:  # The first link of a chain would be paid for curling up once.
+            speed = getattr(sim, CENTRE_SPEED)[..., self._start_body, 0].copy()
         return self.reward(speed, action, sim), self.fallen(sim)
