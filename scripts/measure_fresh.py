@@ -8,7 +8,7 @@ import argparse
 import numpy as np
 from memoriser import memoriser
 
-from dadp_bench import TASKS, evaluate, get_task, task_info
+from dadp_bench import TASKS, Result, evaluate, get_task, task_info
 from dadp_bench.core.suite import OURS
 from dadp_bench.experts.fresh_bounds import plays_for_bounds
 from dadp_bench.leaderboard.claims import Scores
@@ -53,7 +53,8 @@ def cheats_scores() -> tuple[Scores, Scores]:
         policy = memoriser(task_info(task))
         rounds = [("OOD", 0), *((FRESH, seed) for seed in range(CHEATS_SEEDS))]
         results = (evaluate(policy, task, split, "standard", seed) for split, seed in rounds)
-        listed[task], *others = (normalized_array(result.episodes) for result in results)
+        episodes = (result.episodes for result in results if isinstance(result, Result))
+        listed[task], *others = map(normalized_array, episodes)
         fresh[task] = np.concatenate(others, axis=1)
     return listed, fresh
 

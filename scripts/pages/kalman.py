@@ -1,12 +1,12 @@
 """docs/kalman.md and the README's table, from the entries on `recovery` data."""
 
-from statistics import fmean
-from dadp_bench.leaderboard.entry import Entry
 from pathlib import Path
+from statistics import fmean
 
 from dadp_bench import compare, load_result
 from dadp_bench.comparison.overall import Overall
 from dadp_bench.core.suite import BODIES, META, REWIRED
+from dadp_bench.leaderboard.entry import Entry
 from dadp_bench.scores.standing import OVERALL
 from pages import switch
 from pages.ablations import ROOT, read_entry

@@ -174,6 +174,13 @@ def test_a_stored_entry_opens_with_its_record_and_its_policy(cli, tmp_path):
     assert row(cli, board, "Sample")["fresh"] == pytest.approx(before["mean"], abs=1)
 
 
+def test_a_stored_record_with_episodes_opens(cli, tmp_path):
+    board = shutil.copytree(FIXTURES / "entry-2", tmp_path / "board")
+    shutil.copy(FIXTURES / "rerun-2.json", board / "reruns/sample.json")
+    found = row(cli, board, "Sample")
+    assert found["mean"] == pytest.approx(found["rerun_mean"], abs=1e-3) and found["fresh"]
+
+
 def test_a_small_lie_that_passes_gains_nothing(cli, runs, tmp_path):
     entry = dadp_bench.submit(steady(runs), tmp_path, policies=runs / "steady")
     honest = row(cli, tmp_path, "steady")
