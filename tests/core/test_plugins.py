@@ -154,6 +154,7 @@ def test_the_example_package_goes_from_install_to_a_board(tmp_path):
         "submit run.json --dir board",
         "leaderboard verify --dir board",
         "leaderboard show --dir board",
+        "leaderboard show --dir board --suite arm",
     ):
         ended = command(tmp_path, *line.split())
         assert ended.returncode == 0, ended.stderr

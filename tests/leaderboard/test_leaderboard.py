@@ -35,8 +35,10 @@ def test_entries_rank_only_with_their_like_and_with_three_seeds(cli, runs, board
         None,
         "fewer than 3 seeds",
     )
+    replayed = json.loads((board / "reruns/steady.json").read_text())["episodes"]
     returns = [
-        json.loads(one.read_text())["scores"][1]["return"] for one in runs.glob("steady?.json")
+        np.mean([r["returns"] for r in replayed if (r["split"], r["train_seed"]) == ("OOD", seed)])
+        for seed in range(3)
     ]
     found = rows["Steady"]["Walker2d_return"], rows["Steady"]["Walker2d_return_std"]
     assert found == pytest.approx((np.mean(returns), np.std(returns, ddof=1)))
