@@ -11,6 +11,11 @@ from PIL import Image
 from dadp_bench.plumbing.files import atomic_path
 
 SUFFIXES = ".mp4", ".gif"
+FRAME_SECONDS = 0.04
+
+
+def steps_per_frame(step_seconds: float) -> int:
+    return max(1, round(FRAME_SECONDS / step_seconds))
 
 
 def save_film(frames: Iterable[Any], seconds_each: float, path: Path) -> None:

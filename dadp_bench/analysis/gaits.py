@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from dadp_bench.analysis.films import save_film
+from dadp_bench.analysis.films import save_film, steps_per_frame
 from dadp_bench.core.task import Task
 from dadp_bench.envs.single import DomainEnv
 from dadp_bench.plumbing.files import atomic_path
@@ -15,7 +15,7 @@ from dadp_bench.protocol.episodes import Episode
 
 SIZE = 160
 STRIP_FRAMES = 8
-VIDEO_FRAMES, FRAME_SECONDS = 150, 0.04
+VIDEO_FRAMES = 150
 
 
 def make_camera(task: Task) -> DomainEnv:
@@ -43,10 +43,8 @@ def film(camera: DomainEnv, episodes: Sequence[Episode], steps: np.ndarray) -> n
 def save_gaits(camera: DomainEnv, episodes: Sequence[Episode], path: Path) -> None:
     """A GIF has the bodies side by side, in real time. A strip has a row a body."""
     if path.suffix.lower() == ".gif":
-        stride, longest = (
-            max(1, round(FRAME_SECONDS / camera.dt)),
-            max(len(e.states) for e in episodes),
-        )
+        stride = steps_per_frame(camera.dt)
+        longest = max(len(e.states) for e in episodes)
         frames = film(camera, episodes, np.arange(0, longest, stride)[:VIDEO_FRAMES])
         pictures = (np.hstack(list(moment)) for moment in frames.swapaxes(0, 1))
         save_film(pictures, stride * camera.dt, path)

@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image, ImageDraw
 
 from dadp_bench.analysis import films
-from dadp_bench.analysis.gaits import FRAME_SECONDS, SIZE, film
+from dadp_bench.analysis.gaits import SIZE, film
 from dadp_bench.envs.single import DomainEnv
 from dadp_bench.protocol.episodes import Episode
 from dadp_bench.protocol.switch import RECOVERED, normalized_rewards
@@ -55,7 +55,7 @@ def reward_plot(played: Mapping[str, Sequence[Episode]]) -> Figure:
 
 def save_film(camera: DomainEnv, played: Mapping[str, Episode], path: Path) -> None:
     """One episode of each agent, side by side in real time. All have one start and one switch."""
-    episodes, stride = list(played.values()), max(1, round(FRAME_SECONDS / camera.dt))
+    episodes, stride = list(played.values()), films.steps_per_frame(camera.dt)
     switch, (before, after) = episodes[0].body.switched_at, np.array(FILM_SECONDS) / camera.dt
     steps = np.arange(max(0, switch - int(before)), switch + int(after), stride)
     pictures = []

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dadp_bench.analysis.films import SUFFIXES, save_film
+from dadp_bench.analysis.films import SUFFIXES, save_film, steps_per_frame
 from dadp_bench.core.bodies import custom_domain, resolve, sound, with_changes
 from dadp_bench.envs.contract import working_task
 from dadp_bench.envs.single import DomainEnv
@@ -21,7 +21,6 @@ from dadp_bench.portable.file import release
 from dadp_bench.protocol.agent import Agent, ContextAgent, PrivilegedAgent
 from dadp_bench.protocol.episodes import checked_actions
 
-FRAME_SECONDS = 0.04
 MAX_SIZE = 2048
 
 
@@ -77,7 +76,7 @@ def watch(
     if out is None and "human" not in own.render_modes:
         raise InputError(f"{own.name} has no window. Film it, with --out FILE.gif.")
     steps = max(1, round(min(own.horizon, (seconds or np.inf) / own.step_seconds)))
-    stride = max(1, round(FRAME_SECONDS / own.step_seconds))
+    stride = steps_per_frame(own.step_seconds)
     with closing(DomainEnv(own, domain=body, width=size, height=size)) as env:
         episode = _Episode(env, player.agent, "human" if out is None else "rgb_array")
         try:

@@ -12,9 +12,9 @@ from dadp_bench.leaderboard.policies import MINUTES, check_files
 from dadp_bench.leaderboard.rerun_record import (
     Rerun,
     claims_checksum,
-    is_shipped,
     read_rerun,
 )
+from dadp_bench.leaderboard.rules import is_shipped
 from dadp_bench.leaderboard.verdict import record_of
 from dadp_bench.plumbing.errors import BenchError, VerificationError
 from dadp_bench.plumbing.threads import usable_cores
@@ -63,10 +63,10 @@ def assignments(path: Path, result: Result, only_new: bool = False) -> list[Assi
     """One for each policy. With `only_new`, none if the entry has a verdict, or can have none."""
     policies, only_fresh = result.submission and result.submission.policies, False
     if only_new:
-        earlier = read_rerun(path, result) if is_checkable(result) else None
-        if not (policies and is_checkable(result)):
+        if not is_checkable(result):
             return []
-        if earlier and earlier.is_final:
+        earlier = read_rerun(path, result)
+        if not policies or (earlier and earlier.is_final):
             return []
         only_fresh = bool(earlier) and is_shipped(result)  # Their figures stay the entry's own.
     verify_result(result, replay_evidence=False)

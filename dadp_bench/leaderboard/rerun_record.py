@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationError
 
+from dadp_bench.leaderboard.rules import is_shipped
 from dadp_bench.plumbing.errors import InputError, VerificationError
 from dadp_bench.plumbing.files import write_text
 from dadp_bench.plumbing.text import json_lines, text_table
@@ -21,7 +22,6 @@ from dadp_bench.protocol.records import (
     Index,
     Label,
     Record,
-    ShippedPolicies,
     Versions,
     rows,
 )
@@ -110,11 +110,6 @@ def claims_checksum(result: Result, format: int = FORMAT) -> str:
         track = declared.dataset, declared.simulator_steps, declared.reads_parameters
         content["training"] = *track, declared.preset, Training.of(result)
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
-
-
-def is_shipped(result: Result) -> bool:
-    """Of such an entry, only training seed 0 has a policy."""
-    return isinstance(result.submission and result.submission.policies, ShippedPolicies)
 
 
 def claimed_episodes(result: Result) -> list[DomainEpisodes]:

@@ -15,10 +15,14 @@ PROTOCOLS = "standard", "paper"
 EVALUATION_SEED = 0
 
 
+def is_shipped(result: Result) -> bool:
+    """Of such an entry, only training seed 0 has a policy."""
+    return isinstance(result.submission and result.submission.policies, ShippedPolicies)
+
+
 def is_control(result: Result) -> bool:
     """Whether it is a reference row of every table, and a rival of none."""
-    policies = result.submission and result.submission.policies
-    return result.agent in CONTROLS and isinstance(policies, ShippedPolicies)
+    return result.agent in CONTROLS and is_shipped(result)
 
 
 def check_entry(result: Result) -> None:
