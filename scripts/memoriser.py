@@ -7,7 +7,8 @@ from torch import Tensor, nn
 from dadp_bench import Policy, TaskInfo, get_task
 from dadp_bench.core.task import Task
 from dadp_bench.envs.vector import DomainVectorEnv
-from dadp_bench.experts.policy import LAYERS, shipped_weights
+from dadp_bench.experts.policy import shipped_weights
+from dadp_bench.experts.weights import LAYERS
 
 PROBE = 0.3
 """Its first action, on every motor."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dadp_bench.core.domain import CUSTOM, Domain
+from dadp_bench.core.parameter import MOTORS
 from dadp_bench.core.task import Task
 from dadp_bench.plumbing.errors import InputError
 
@@ -39,9 +40,10 @@ class Setting(NamedTuple):
         if self.parameters:
             name = self.parameters[episode % len(self.parameters)]
             usual = values.get(name, body.task.known[name].nominal)
-            values[name] = self.value * usual if self.is_factor else self.value
+            is_factor = self.is_factor or body.task.known[name].family == MOTORS  # Keeps its sign.
+            values[name] = self.value * usual if is_factor else self.value
         ordered = ((name, values[name]) for name in body.task.known if name in values)
-        return Domain(body.task, CUSTOM, episode, tuple(ordered))
+        return Domain(body.task, CUSTOM, episode, tuple(ordered), body.changes)
 
 
 def settings_for(task: Task, asked: Sequence[str] | None) -> list[Setting]:

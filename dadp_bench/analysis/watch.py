@@ -72,7 +72,7 @@ def watch(
     if shifts and at:
         body = sound(with_changes(body, {at: shifts}))
     elif shifts:
-        body = sound(custom_domain(own, body.parameters | own.checked(shifts)))
+        body = sound(custom_domain(own, body.to_dict() | own.checked(shifts)))
     if out is None and "human" not in own.render_modes:
         raise InputError(f"{own.name} has no window. Film it, with --out FILE.gif.")
     steps = max(1, round(min(own.horizon, (seconds or np.inf) / own.step_seconds)))

@@ -85,14 +85,10 @@ def resolve(task: Task, split: Split, choice: Any) -> Domain:
     )
 
 
-def draw_from_ranges(task: Task, rng: np.random.Generator) -> Domain:
-    return Domain(task, CUSTOM, UNLISTED, tuple(task.drawn_values(rng).items()))
-
-
 def draw_for_training(task: Task, rng: np.random.Generator) -> Domain:
     """Never a tuning or test body, which a draw may hit if the parameters have few levels."""
     for _ in range(MAX_DRAWS):
-        if (domain := draw_from_ranges(task, rng)).values not in task.held_out:
+        if (domain := task.drawn_body(rng)).values not in task.held_out:
             return domain
     raise InputError(f"All that {task.name}'s ranges give is a tuning or test body. Widen them.")
 

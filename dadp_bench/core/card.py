@@ -78,6 +78,8 @@ class SplitCard(Settings):
     """In place of `bodies`: so many from the ranges. They stay the same while those do."""
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
     """Of that draw."""
+    episodes: Quotas | None = None
+    """In place of the task's."""
     subsets: dict[str, Count] = {}
     switches: Annotated[list[dict[str, Any]], Field(max_length=10_000)] = []
     """For each body, the values that it changes to in mid-episode."""

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
-from dadp_bench.core.parameter import ACTION_DELAY, MOTORS, RANDOM_SHIFTS, Value
+from dadp_bench.core.parameter import ACTION_DELAY, RANDOM_SHIFTS, Value
+from dadp_bench.core.wiring import Wiring
 
 if TYPE_CHECKING:
     from dadp_bench.core.task import Task
@@ -94,11 +95,9 @@ class Domain:
         return bool(self.changes or self.switch or self.longest_delay or self.is_disturbed)
 
     @cached_property
-    def reversed_motors(self) -> list[int]:
-        """The actions that a shift reverses."""
-        shifts = self.task.shifts
-        negative = (name for name, value in self.values if name in shifts and value < 0)  # type: ignore[operator]
-        return [int(name[len("motor") :]) - 1 for name in negative if shifts[name].family == MOTORS]
+    def wiring(self) -> Wiring | None:
+        """At the start, if shifts reverse its motors or cross their cables."""
+        return Wiring.of(self.task.shifts, self.task.action_size, self.parameters)
 
     @property
     def unsound(self) -> str:

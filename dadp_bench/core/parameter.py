@@ -111,8 +111,8 @@ SENSOR_NOISE = Parameter(
 )
 PUSH = Parameter("push", "a kick about every 2 seconds", "m/s", 0.0, 0, 100, encoding="linear")
 RANDOM_SHIFTS = SENSOR_NOISE.name, PUSH.name
-MOTORS = "motors"
-"""The family of `motor1`, `motor2` and so on."""
+MOTORS, CABLES = "motors", "cables"
+"""The families of `motor1`, `motor2` and so on, and of `cable1`, `cable2` and so on."""
 
 
 def summarised(parameters: Iterable[Parameter]) -> dict[str, Parameter]:

@@ -75,7 +75,9 @@ def reference_key(domain: Domain) -> str:
     return domain.split + NO_CHANGE if unchanged else domain.split
 
 
-def read_references(path: Path, counts: Mapping[str, int] | None = None) -> ReferenceFile:
+def read_references(
+    path: Path, counts: Mapping[str, int] | None = None, sets_scale: bool = True
+) -> ReferenceFile:
     """With `counts`, it must have so many bodies under each key."""
     content = parse_settings(ReferenceFile, read_yaml(path), str(path))
     if counts and {name: len(rows) for name, rows in content.splits.items()} != counts:
@@ -83,7 +85,7 @@ def read_references(path: Path, counts: Mapping[str, int] | None = None) -> Refe
             f"{path} is for other splits than the task's. Train its experts again or, for a new "
             "split that switches, run `dadp-bench experts switch --install`."
         )
-    if weak := weak_experts(content.splits):
+    if sets_scale and (weak := weak_experts(content.splits)):
         raise InputError(f"In {path}, the expert of {weak[0]} does not beat random actions.")
     return content
 

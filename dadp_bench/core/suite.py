@@ -35,4 +35,5 @@ REWIRED = Suite(
 META = Suite(
     "meta", "v0", ("PointRobot", "CheetahVel", "CheetahDir", "AntDir", "HopperParam", "WalkerParam")
 )
-OURS = BODIES, REWIRED, META
+QUADRUPED = Suite("quadruped", "v0", ("QuadrupedDamaged", "QuadrupedRewired"))
+OURS = BODIES, REWIRED, META, QUADRUPED

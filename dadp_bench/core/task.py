@@ -17,7 +17,7 @@ import numpy as np
 from gymnasium.spaces import Box
 
 from dadp_bench.core.card import Card, SplitCard
-from dadp_bench.core.domain import Domain, ParameterValues, Split, Switch
+from dadp_bench.core.domain import CUSTOM, UNLISTED, Domain, ParameterValues, Split, Switch
 from dadp_bench.core.folders import CARD, FOLDER_MODULE, REFERENCES
 from dadp_bench.core.parameter import ACTION_DELAY, SENSOR_NOISE, Parameter, Range
 from dadp_bench.core.references import (
@@ -97,11 +97,16 @@ class Task(ABC):
         members = [name for name, one in self.shifts.items() if family and one.family == family]
         return members or [self.parameter_name(typed)]
 
+    def _checked_ranges(self, typed: Mapping[str, Range]) -> dict[str, Range]:
+        """A family's name stands for each of its shifts."""
+        return self.checked(
+            {name: ends for key, ends in typed.items() for name in self.family(key)}
+        )
+
     def _read_card(self) -> None:
-        sound = {name: ends for key, ends in self.card.sound.items() for name in self.family(key)}
-        for name, bounds in self.checked(sound).items():
+        for name, bounds in self._checked_ranges(self.card.sound).items():
             self.known[name] = replace(self.known[name], sound=bounds)
-        self.groups: list[dict[str, Range]] = [self.checked(one) for one in self.card.groups]
+        self.groups = [self._checked_ranges(group) for group in self.card.groups]
         self.ranges = {name: bounds for group in self.groups for name, bounds in group.items()}
         varied = {*self.ranges, *map(self.parameter_name, self.card.columns)}
         names = [one.name for one in self.parameters]
@@ -109,11 +114,11 @@ class Task(ABC):
         self.parameters = tuple(self.known[name] for name in names)
         self.splits: dict[str, Split] = {}
         for name, split in self.card.splits.items():
-            rows = [dict(zip(self.card.columns, row, strict=True)) for row in split.bodies]
-            rows = self._drawn_rows(name, split) if split.draw else rows
+            rows = (dict(zip(self.card.columns, row, strict=True)) for row in split.bodies)
+            given = [Domain(self, name, at, self.complete(row)) for at, row in enumerate(rows)]
             domains = (
-                Domain(self, name, at, self.complete(row), switch=self._switch(split, at))
-                for at, row in enumerate(rows)
+                replace(body, switch=self._switch(split, body.index))
+                for body in (self._drawn_bodies(name, split) if split.draw else given)
             )
             self.splits[name] = Split(name, split.role, (*domains,), (*split.subsets.items(),))
         self.scored_splits = {name: split for name, split in self.splits.items() if split.domains}
@@ -123,7 +128,8 @@ class Task(ABC):
         self.switching = [one for one in listed if one.switch]
         self.training = next(one for one in self.scored_splits.values() if one.role == "train")
         seen = {one.values for one in listed if self.splits[one.split].role == "train"}
-        self.held_out = {values for one in listed for values in one.ends} - seen
+        others = (one for one in listed if self.splits[one.split].role != "train")
+        self.held_out = {values for one in others for values in one.ends} - seen
         """The values of the bodies that training must not meet."""
         for domain in listed:
             if domain.unsound or domain.has_ranges:
@@ -131,30 +137,36 @@ class Task(ABC):
 
         self._check_tests_are_unseen()
 
-    def drawn_values(self, rng: np.random.Generator) -> dict[str, float]:
-        """Of one body from the training ranges."""
+    def drawn_body(
+        self, rng: np.random.Generator, split: str = CUSTOM, index: int = UNLISTED
+    ) -> Domain:
+        """One body from the training ranges: for a split that says `draw`, or for one episode.
+
+        Define it if the parameters depend on each other, or if the body changes in mid-episode.
+        """
         values = {one.name: one.nominal for one in self.parameters}
         for group in self.groups:
             level = rng.random()
             values |= {name: self.known[name].between(ends, level) for name, ends in group.items()}
-        return values
+        if index == UNLISTED:
+            return Domain(self, split, index, tuple(values.items()))
+        rounded = {  # So that all machines list the same.
+            name: min(max(float(f"{values[name]:.5g}"), low), high)
+            for name, (low, high) in self.ranges.items()
+        }
+        return Domain(self, split, index, self.complete(rounded))
 
-    def _drawn_rows(self, name: str, split: SplitCard) -> list[dict[str, Any]]:
-        """Unlike every earlier body. They are rounded, so that all machines draw the same."""
+    def _drawn_bodies(self, name: str, split: SplitCard) -> list[Domain]:
+        """Each is unlike every earlier body."""
         rng = np.random.default_rng([split.seed, *name.lower().encode()])
         taken = {domain.values for earlier in self.splits.values() for domain in earlier.domains}
-        rows: list[dict[str, Any]] = []
+        bodies: list[Domain] = []
         for _ in range(DRAWS_PER_BODY * (split.draw or 0)):
-            drawn = self.drawn_values(rng)
-            row = {
-                key: min(max(float(f"{drawn[key]:.5g}"), low), high)
-                for key, (low, high) in self.ranges.items()
-            }
-            if (values := self.complete(row)) not in taken:
-                taken.add(values)
-                rows.append(row)
-            if len(rows) == split.draw:
-                return rows
+            if (body := self.drawn_body(rng, name, len(bodies))).values not in taken:
+                taken.add(body.values)
+                bodies.append(body)
+            if len(bodies) == split.draw:
+                return bodies
         raise InputError(f"the ranges hold too few bodies for {name}. Widen them, or draw fewer.")
 
     def _check_tests_are_unseen(self) -> None:
@@ -228,8 +240,9 @@ class Task(ABC):
     def action_space(self) -> Box:
         return Box(-1.0, 1.0, (self.action_size,), np.float32)
 
-    def quota(self, protocol: str) -> int:
-        return getattr(self.card.episodes, protocol)
+    def quota(self, protocol: str, split: str = "") -> int:
+        own = self.card.splits.get(split)
+        return getattr((own and own.episodes) or self.card.episodes, protocol)
 
     def split(self, typed: str) -> Split:
         return self.splits[choose("split", typed, self.splits)]
@@ -254,7 +267,7 @@ class Task(ABC):
         return all(low <= body[name] <= high for name, (low, high) in ends.items())
 
     def parameter_name(self, typed: object) -> str:
-        motor = re.fullmatch(r"(motor|locked)\d+", str(typed).strip().lower())
+        motor = re.fullmatch(r"(motor|locked|cable)\d+", str(typed).strip().lower())
         if motor and motor[0] not in self.known and f"{motor[1]}1" in self.known:
             raise InputError(
                 f"{self.name} has {self.action_size} motors, so there is no {motor[0][:20]}. Use "
@@ -297,7 +310,8 @@ class Task(ABC):
     def _reference_file(self) -> ReferenceFile:
         self.require_experts()
         domains = [*self.scored, *self.switching, *(one.unchanged for one in self.switching)]
-        stored = read_references(self.folder / REFERENCES, Counter(map(reference_key, domains)))
+        counts = Counter(map(reference_key, domains))
+        stored = read_references(self.folder / REFERENCES, counts, not self.card.bounds)
         if stored.measured_on and stored.measured_on.definition != self.definition():
             raise self.outdated_references("its version, its horizon or a scored body")
         return stored
@@ -309,7 +323,7 @@ class Task(ABC):
     def definition(self, splits: Collection[str] | None = None) -> str:
         """A checksum of what `task.yaml` says of the scored splits, or of these among them."""
         bodies = {
-            name: [(domain.values, domain.switch) for domain in split.domains]
+            name: [(domain.values, domain.switch, *domain.changes) for domain in split.domains]
             for name, split in self.scored_splits.items()
             if splits is None or name in splits
         }

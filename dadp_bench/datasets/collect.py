@@ -8,7 +8,8 @@ import numpy as np
 
 from dadp_bench.datasets.catalog import Plan
 from dadp_bench.datasets.driver import Driver
-from dadp_bench.experts.policy import ExpertAgent, expert_of
+from dadp_bench.experts.policy import expert_of
+from dadp_bench.experts.weights import Expert
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.protocol.agent import Agent
 from dadp_bench.protocol.episodes import Episode, run_episodes
@@ -35,7 +36,7 @@ def collect_shard(
 ) -> dict[str, np.ndarray]:
     """The episodes of `starts` in order, as arrays named `<position>/<column>`."""
     drivers = [agent] * len(starts)
-    if plan.mistakes and isinstance(agent, ExpertAgent):
+    if plan.mistakes and isinstance(agent, Expert):
         drivers = [Driver(plan.task, agent, plan.mistakes)] * len(starts)
     if plan.kind == "mixed":
         expert = expert_of(plan.task, training_only=True)
@@ -110,7 +111,7 @@ def _columns(plan: Plan, agent: Agent, episode: Episode) -> dict[str, np.ndarray
             [np.tile(now.parameter_vector[kept], (len(seen), 1)) for now, seen in stretches]
         )
     if plan.labels_expert_action:
-        assert isinstance(agent, ExpertAgent)
+        assert isinstance(agent, Expert)
         columns["expert_action"] = np.vstack(
             [agent.actions_for(now.parameters, seen) for now, seen in stretches]
         )

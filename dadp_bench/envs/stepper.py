@@ -9,6 +9,7 @@ import numpy as np
 from dadp_bench.core.domain import Domain
 from dadp_bench.core.parameter import ACTION_DELAY, PUSH, SENSOR_NOISE
 from dadp_bench.core.task import Task
+from dadp_bench.core.wiring import SlotWirings
 from dadp_bench.envs.disturbances import Disturbances
 from dadp_bench.plumbing.errors import DivergenceError, InputError
 
@@ -34,7 +35,7 @@ class Stepper:
         self._next_change = np.full(size, NEVER)
         self._next_event = self._next_change.copy()  # That, or a push, or noise to draw.
         self._disturbances: Disturbances | None = None
-        self._signs: np.ndarray | None = None  # Of the actions, once a body reverses one.
+        self._wirings: SlotWirings | None = None  # Once a body has one.
         self._longest_delays = np.zeros(size, np.int64)
         self._queue = np.zeros((size, 0, task.action_size))  # The latest action comes first.
         self._eventful: set[int] = set()  # The slots whose steps depend on their count.
@@ -86,8 +87,8 @@ class Stepper:
         slots = None if running is None or running.all() else np.flatnonzero(running)
         if self._eventful and self._queue.size:
             actions = self._delayed(actions, slice(None) if slots is None else slots)
-        if self._signs is not None:
-            actions = actions * self._signs
+        if self._wirings is not None:
+            actions = self._wirings.applied(actions)
         outcome = self.simulator.advance(actions, self._body, slots)
         if self._shape:
             self.steps += 1 if running is None else running
@@ -177,11 +178,10 @@ class Stepper:
         return self._body[name].item(slot) if name in self.task.shifts else 0
 
     def _wear(self, slot: int, body: Domain) -> None:
-        if body.reversed_motors and self._signs is None:
-            self._signs = np.ones((*self._shape, self.task.action_size))
-        if self._signs is not None:
-            signs = np.atleast_2d(self._signs)[slot]
-            signs[:], signs[body.reversed_motors] = 1, -1
+        if body.wiring and self._wirings is None:
+            self._wirings = SlotWirings(len(self.steps), self.task.action_size)
+        if self._wirings is not None:
+            self._wirings.set(slot, body.wiring)
         self.simulator.wear(slot, body)
         self.bodies[slot], self._values[:, slot] = body, body.parameter_vector
 

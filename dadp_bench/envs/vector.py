@@ -8,6 +8,7 @@ from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from dadp_bench.core.domain import Domain
 from dadp_bench.core.task import Task
 from dadp_bench.envs.choice import SEQUENCES, Choice, check_one_source, checked_options
 from dadp_bench.envs.contract import working_task
@@ -90,6 +91,14 @@ class DomainVectorEnv(VectorEnv):
     def domains(self) -> list[dict[str, float]]:
         """The parameters of each slot's body as it is now."""
         return [body.parameters for body in self._stepper.bodies]
+
+    @property
+    def changed_slots(self) -> list[int]:
+        """Those whose body changed at the end of the last step."""
+        return self._stepper.just_changed
+
+    def body_in(self, slot: int) -> Domain:
+        return self._stepper.bodies[slot]
 
     @property  # type: ignore[misc]
     def np_random(self) -> tuple[np.random.Generator, ...]:  # type: ignore[override]

@@ -5,12 +5,11 @@ from typing import Any
 from dadp_bench.core.references import Reference
 from dadp_bench.core.task import Task
 from dadp_bench.envs.contract import working_task
-from dadp_bench.experts.policy import stack
 from dadp_bench.experts.train import check_vacant, install_experts, measured
 from dadp_bench.plumbing.errors import InputError
 
-EPISODES = 20
-"""For each body's references."""
+EPISODES, FEW_EPISODES = 20, 4
+"""For each body's references. Few do where the task has `bounds`, since no score rests on them."""
 
 
 def adopt_teacher(
@@ -22,12 +21,12 @@ def adopt_teacher(
     """
     task = working_task(task)
     check_vacant(task)
-    if not hasattr(teacher, "specialist"):
+    if not hasattr(teacher, "as_teacher"):
         raise InputError(
             "This policy is not told the body, so it cannot teach. Train one that is, with "
             "`dadp-bench train --agent rma --preset teacher`."
         )
-    weights = stack([teacher.specialist(domain.parameters) for domain in task.scored])
-    references, text = measured(task, weights, EPISODES, threads)
+    weights, episodes = teacher.as_teacher(), FEW_EPISODES if task.card.bounds else EPISODES
+    references, text = measured(task, weights, episodes, threads)
     install_experts(task, references, text, weights)
     return references

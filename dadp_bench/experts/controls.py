@@ -4,7 +4,9 @@ import numpy as np
 
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.variant import CONTROL
-from dadp_bench.experts.policy import ExpertAgent, expert_actions, training_specialist
+from dadp_bench.experts.policy import ExpertAgent, shipped_weights, training_specialist
+from dadp_bench.experts.teacher import NearestTeacher, is_teacher
+from dadp_bench.experts.weights import Expert, expert_actions
 from dadp_bench.protocol.agent import TaskInfo
 from dadp_bench.protocol.policy import Policy
 
@@ -23,6 +25,9 @@ def fixed(task: TaskInfo) -> Policy:
     return Policy(step, settings={CONTROL: "fixed", "specialist": own.fixed_expert})
 
 
-def nearest(task: TaskInfo) -> ExpertAgent:
+def nearest(task: TaskInfo) -> Expert:
     """Told the body, it plays the specialist of the nearest training body."""
-    return ExpertAgent(get_task(task.name), training_only=True)
+    own = get_task(task.name)
+    if is_teacher(weights := shipped_weights(own)):
+        return NearestTeacher(own, weights)
+    return ExpertAgent(own, training_only=True)

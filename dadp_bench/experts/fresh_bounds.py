@@ -7,7 +7,7 @@ import numpy as np
 from dadp_bench.core.references import Bounds
 from dadp_bench.core.task import Task
 from dadp_bench.experts.measure import outcomes
-from dadp_bench.experts.policy import expert_of
+from dadp_bench.experts.policy import ExpertAgent, expert_of
 from dadp_bench.protocol.agent import task_info
 from dadp_bench.protocol.estimated import bounds_of, left_out_errors
 from dadp_bench.protocol.fresh import fresh_bodies
@@ -22,7 +22,8 @@ LEAST_LEAD = 0.25
 
 def plays_for_bounds(task: Task) -> bool:
     """Whether the expert can be told any body, and the estimate is too rough to stand in for it."""
-    if task.lender() or expert_of(task).family is None:
+    expert = expert_of(task)
+    if isinstance(expert, ExpertAgent) and expert.family is None:
         return False
     return np.sqrt(np.square(left_out_errors(task)).mean()) > AS_GOOD_AS_PLAYING
 

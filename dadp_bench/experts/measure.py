@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from dadp_bench.core.domain import Domain
-from dadp_bench.core.references import Reference, reference_key
+from dadp_bench.core.references import Bounds, Reference, reference_key
 from dadp_bench.core.task import Task
-from dadp_bench.experts.policy import ExpertAgent, Weights, expert_of, training_specialist
+from dadp_bench.experts.policy import ExpertAgent, expert_of, training_specialist
+from dadp_bench.experts.weights import Weights
 from dadp_bench.plumbing.progress import progress_bar
 from dadp_bench.protocol.agent import Agent, task_info
 from dadp_bench.protocol.episodes import run_episodes
@@ -16,6 +17,8 @@ from dadp_bench.protocol.starts import starts_for
 from dadp_bench.protocol.switch import levelled
 
 FINALISTS = 4
+MOST_PAIRS = 2500
+"""Of a specialist and a body, in the first round of the choice of `fixed`."""
 POOLED = 4
 """Times the usual episodes, for a reference that many bodies share."""
 
@@ -51,7 +54,7 @@ def measure_references(
         lent = [lender.task.reference(lender)] * len(task.scored)
         steady = _by_key(task.scored, lent)
     else:
-        agent = ExpertAgent(task, weights)
+        agent = expert_of(task, weights)
         steady = _by_key(task.scored, _measured(agent, task.scored, episodes, threads))
     return steady | switch_references(task, weights, episodes, threads)
 
@@ -64,7 +67,7 @@ def switch_references(
     if not domains:
         return {}
     if not task.lender():
-        return _by_key(domains, _measured(ExpertAgent(task, weights), domains, episodes, threads))
+        return _by_key(domains, _measured(expert_of(task, weights), domains, episodes, threads))
     # All bodies are one to a borrowed expert, so each split's first stands for the others.
     firsts = [one for one in task.switching if one.index == 0]
     measured = _measured(expert_of(task), firsts, POOLED * episodes, threads)
@@ -102,14 +105,15 @@ def transfer_matrix(
     stream: str = "transfer",
 ) -> np.ndarray:
     """The normalised score of training bodies' `experts` (rows) on each such body (columns)."""
-    domains, scales = task.training.domains, (references or task.references)[task.training.name]
+    domains, own = task.training.domains, (references or task.references)[task.training.name]
+    scales = [Bounds(*task.card.bounds) if task.card.bounds else row.bounds for row in own]
     experts = range(len(domains)) if experts is None else experts
     matrix = np.zeros((len(experts), len(domains)))
     with progress_bar(matrix.size * episodes * task.horizon, stream, "step") as bar:
         for row, expert in enumerate(experts):
             agent = ExpertAgent(task, training_specialist(task, expert, weights))
             returns, _ = outcomes(agent, domains, episodes, stream, threads, bar.update)
-            matrix[row] = list(map(Reference.normalized, scales, returns.mean(axis=1)))
+            matrix[row] = list(map(Bounds.normalized, scales, returns.mean(axis=1)))
     return matrix
 
 
@@ -121,12 +125,15 @@ def best_single_experts(
 ) -> dict[int, float]:
     """The finalists for the control `fixed`, best first, with their scores on the training bodies.
 
-    Every specialist plays the quick protocol's episodes, and the best play the standard one's anew.
+    The specialists play the quick protocol's episodes, and the best play the standard one's anew.
+    With over 50 training bodies, only the first few specialists take part.
     """
-    first = transfer_matrix(task, task.quota("quick"), threads, None, weights, references)
+    count, name = len(task.training.domains), task.training.name
+    entrants = range(min(count, max(FINALISTS, MOST_PAIRS // count)))
+    first = transfer_matrix(task, task.quota("quick", name), threads, entrants, weights, references)
     best = np.argsort(-first.mean(axis=1), kind="stable")[:FINALISTS].tolist()
     final = transfer_matrix(
-        task, task.quota("standard"), threads, best, weights, references, "finalists"
+        task, task.quota("standard", name), threads, best, weights, references, "finalists"
     )
     scores = zip(best, final.mean(axis=1).tolist(), strict=True)
     return dict(sorted(scores, key=lambda pair: -pair[1]))

@@ -7,7 +7,8 @@ from statistics import fmean
 from dadp_bench.core.folders import MEDIUM
 from dadp_bench.core.references import Reference
 from dadp_bench.core.task import Task
-from dadp_bench.experts.policy import ExpertAgent, Weights, read_stack
+from dadp_bench.experts.policy import ExpertAgent
+from dadp_bench.experts.weights import Weights, read_stack
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.protocol.episodes import run_episodes
 from dadp_bench.protocol.starts import starts_for

@@ -11,9 +11,10 @@ import numpy as np
 
 from dadp_bench.experts.measure import outcomes
 from dadp_bench.experts.medium import KEPT_AT, early_path
-from dadp_bench.experts.policy import ExpertAgent, Weights, stack, write_stack
+from dadp_bench.experts.policy import ExpertAgent
 from dadp_bench.experts.recipe import Recipe, Stage
 from dadp_bench.experts.sac_training import SacTraining, make_sac, saved_arrays
+from dadp_bench.experts.weights import Weights, stack, write_stack
 from dadp_bench.plumbing.files import read_arrays, write_arrays, write_text
 
 if TYPE_CHECKING:

@@ -1,12 +1,9 @@
-"""Running the specialists, with NumPy alone."""
+"""A task's experts as an agent."""
 
 import functools
-import hashlib
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping
 
 import numpy as np
-from safetensors.numpy import load_file
 
 from dadp_bench.core.domain import Domain
 from dadp_bench.core.folders import EXPERTS
@@ -15,40 +12,22 @@ from dadp_bench.core.registry import get_task
 from dadp_bench.core.task import Task
 from dadp_bench.core.variant import CONTROL
 from dadp_bench.experts.family import Family
-from dadp_bench.plumbing.files import write_arrays
-from dadp_bench.protocol.agent import PrivilegedAgent, TaskInfo
-
-LAYERS = 3
-PLACES = ".places"
-
-Weights = Mapping[str, np.ndarray]
-"""One specialist's arrays, or many specialists' stacked along a first axis."""
-
-
-def stack(specialists: Sequence[Weights]) -> dict[str, np.ndarray]:
-    return {name: np.stack([one[name] for one in specialists]) for name in specialists[0]}
-
-
-def write_stack(path: Path, weights: Weights) -> None:
-    """A layer that bodies share is stored once, with each body's place among the distinct ones."""
-    arrays = dict(weights)
-    for name in (f"weight{layer}" for layer in range(LAYERS)):
-        distinct, places = np.unique(weights[name], axis=0, return_inverse=True)
-        if len(distinct) < len(places):
-            arrays |= {name: distinct, name + PLACES: places}
-    write_arrays(path, arrays, metadata={"format": "1"})
-
-
-def read_stack(path: Path) -> Weights:
-    arrays = load_file(path)
-    for name in [name for name in arrays if name + PLACES in arrays]:
-        arrays[name] = arrays[name][arrays.pop(name + PLACES)]
-    return arrays
+from dadp_bench.experts.teacher import Teacher, is_teacher
+from dadp_bench.experts.weights import (
+    LAYERS,
+    Expert,
+    Weights,
+    digest_of,
+    expert_actions,
+    read_stack,
+    stack,
+)
+from dadp_bench.protocol.agent import TaskInfo
 
 
 @functools.cache
 def shipped_weights(task: Task) -> Weights:
-    """Every scored body's specialist, stacked in the order of `task.scored`."""
+    """Every scored body's specialist, stacked in the order of `task.scored`, or the teacher."""
     if lender := task.lender():
         lent = training_specialist(lender.task, lender.index)
         signs = (task.expert_signs(domain.parameters) for domain in task.scored)
@@ -59,24 +38,13 @@ def shipped_weights(task: Task) -> Weights:
 
 
 def training_specialist(task: Task, index: int, weights: Weights | None = None) -> Weights:
-    place = task.scored.index(task.training.domains[index])
-    return {name: stacked[place] for name, stacked in (weights or shipped_weights(task)).items()}
+    weights, body = weights or shipped_weights(task), task.training.domains[index]
+    if is_teacher(weights):
+        return Teacher(task, weights).specialist(body.parameters)
+    return {name: stacked[task.scored.index(body)] for name, stacked in weights.items()}
 
 
-def expert_actions(weights: Weights, observations: np.ndarray) -> np.ndarray:
-    """Deterministic actions (B, A), from one specialist or from one for each row.
-
-    Each row is a product of its own. One product for the whole batch would round differently
-    at each batch size, and contacts amplify that into different returns.
-    """
-    x = (observations - weights["mean"]) / weights["scale"]
-    for layer in range(LAYERS):
-        x = np.maximum(x, 0) if layer else x
-        x = np.matmul(x[:, None], weights[f"weight{layer}"])[:, 0] + weights[f"bias{layer}"]
-    return np.tanh(x)
-
-
-class ExpertAgent(PrivilegedAgent):
+class ExpertAgent(Expert):
     """Plays the body's own specialist, or else its family's, or else the nearest body's."""
 
     def __init__(
@@ -128,12 +96,10 @@ class ExpertAgent(PrivilegedAgent):
         return actions
 
     def describe(self) -> dict[str, str]:
-        content = b"".join(self._stack[name].tobytes() for name in sorted(self._stack))
         name = "nearest" if self._training_only else "expert"
-        return {CONTROL: name, "sha256": hashlib.sha256(content).hexdigest()}
+        return {CONTROL: name, "sha256": digest_of(self._stack)}
 
     def actions_for(self, parameters: Mapping[str, float], observations: np.ndarray) -> np.ndarray:
-        """What the body's specialist would do at each of `observations`."""
         return expert_actions(self._specialist(self._nearest(parameters)), observations)
 
     def _nearest(self, parameters: Mapping[str, float]) -> int:
@@ -173,14 +139,15 @@ class BorrowedExpert(ExpertAgent):
         return super().actions_for(parameters, observations) * self._task.expert_signs(parameters)
 
 
-def expert_of(task: Task, *, training_only: bool = False) -> ExpertAgent:
+def expert_of(task: Task, weights: Weights | None = None, *, training_only: bool = False) -> Expert:
     """With `training_only`, nothing that was trained on a tuning or test body ever acts."""
-    lender = task.lender()
-    return (
-        BorrowedExpert(task, lender) if lender else ExpertAgent(task, training_only=training_only)
-    )
+    if lender := task.lender():
+        return BorrowedExpert(task, lender)
+    if is_teacher(weights := weights or shipped_weights(task)):
+        return Teacher(task, weights)
+    return ExpertAgent(task, weights, training_only=training_only)
 
 
-def expert(task: TaskInfo) -> ExpertAgent:
+def expert(task: TaskInfo) -> Expert:
     """The agent `expert`."""
     return expert_of(get_task(task.name))

@@ -20,8 +20,8 @@ from dadp_bench.experts.freshness import same_trial, stamp_of
 from dadp_bench.experts.measure import best_single_experts, measure_references
 from dadp_bench.experts.medium import choose_medium
 from dadp_bench.experts.pipeline import Pipeline
-from dadp_bench.experts.policy import Weights, write_stack
 from dadp_bench.experts.trainer import trainer_of
+from dadp_bench.experts.weights import Weights, write_stack
 from dadp_bench.plumbing.errors import BenchError, InputError
 from dadp_bench.plumbing.files import check_writable, exclusive, write_text
 from dadp_bench.plumbing.progress import progress_bar
@@ -81,7 +81,7 @@ def measured(
 ) -> tuple[dict[str, list[Reference]], str]:
     """The references, and the text of their file."""
     references = measure_references(task, weights, episodes, threads)
-    is_weak = weak_experts(references)
+    is_weak = not task.card.bounds and weak_experts(references)
     fixed = 0 if is_weak else next(iter(best_single_experts(task, threads, weights, references)))
     return references, references_yaml(references, episodes, fixed, stamp_of(task))
 
@@ -93,7 +93,7 @@ def install_experts(
     weights: Weights | None,
     medium: Weights | None = None,
 ) -> None:
-    if weak := weak_experts(references):
+    if not task.card.bounds and (weak := weak_experts(references)):
         raise BenchError(
             f"The experts of {', '.join(weak)} do not beat random actions, so none was installed. "
             "Train for longer, into another --out."

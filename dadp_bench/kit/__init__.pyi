@@ -13,6 +13,9 @@ from .sampler import Sampler as Sampler
 from .soap import Soap as Soap
 from .split import split_episodes as split_episodes
 from .study import Study as Study
+from .teacher import teacher_agent as teacher_agent
+from .teacher import training_bodies as training_bodies
+from .teacher import training_expert as training_expert
 from .trainer import Objective as Objective
 from .trainer import Trainer as Trainer
 from .training import AnyCase as AnyCase

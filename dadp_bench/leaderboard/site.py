@@ -6,6 +6,7 @@ from pathlib import Path
 import jinja2
 import yaml
 
+from dadp_bench.core.domain import Domain
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.suite import BODIES
 from dadp_bench.leaderboard import formats
@@ -81,14 +82,20 @@ def _bodies(entries: Sequence[Entry]) -> dict[str, dict[str, list[str]]]:
     for task, split in dict.fromkeys(
         key for one in entries if one.installed for key in _listed(one)
     ):
-        bodies.setdefault(task, {})[split] = [
-            ", then ".join(
-                ", ".join(f"{name} {value:g}" for name, value in values)
-                for values in (domain.values, *([domain.switch.values] if domain.switch else []))
-            )
-            for domain in get_task(task).splits[split].domains
-        ]
+        bodies.setdefault(task, {})[split] = [*map(_in_words, get_task(task).splits[split].domains)]
     return bodies
+
+
+def _in_words(body: Domain) -> str:
+    """Shifts that start at their nominal values are left out."""
+    shifts = body.task.shifts
+    start = [
+        (name, v) for name, v in body.values if name not in shifts or v != shifts[name].nominal
+    ]
+    later = [values for _, values in body.changes] + ([body.switch.values] if body.switch else [])
+    return ", then ".join(
+        ", ".join(f"{name} {value:g}" for name, value in values) for values in (start, *later)
+    )
 
 
 def _body_scores(entry: Entry) -> list[tuple[str, str, list[int]]]:

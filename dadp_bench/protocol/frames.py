@@ -19,7 +19,7 @@ def references(task: str | TaskInfo) -> "pd.DataFrame":
 
     own = get_task(task_info(task).name)
     return pd.DataFrame(
-        {"split": one.split, "domain": one.index} | own.reference(one)._asdict() | one.parameters
+        {"split": one.split, "domain": one.index} | own.reference(one)._asdict() | one.to_dict()
         for one in own.scored + own.switching
     )
 

@@ -7,7 +7,7 @@ from itertools import cycle, islice
 
 import numpy as np
 
-from dadp_bench.core.bodies import MAX_DRAWS, draw_from_ranges
+from dadp_bench.core.bodies import MAX_DRAWS
 from dadp_bench.core.card import Quotas
 from dadp_bench.core.domain import Domain, Split
 from dadp_bench.core.task import Task
@@ -50,7 +50,7 @@ def fresh_bodies(task: Task, seed: int) -> tuple[Domain, ...]:
     assert like is not None
     listed, found = {domain.values for domain in task.scored}, {}
     for _ in range(MAX_DRAWS):
-        if (domain := draw_from_ranges(task, rng)).values not in listed:
+        if (domain := task.drawn_body(rng)).values not in listed:
             found[domain.values] = domain
         if len(found) == BODIES:
             break
@@ -61,5 +61,5 @@ def fresh_bodies(task: Task, seed: int) -> tuple[Domain, ...]:
 def quota_of(task: Task, split: str, protocol: str) -> int:
     """Episodes per body. A task's own quota may be high only because it lists few bodies."""
     if not is_fresh(task, split):
-        return task.quota(protocol)
+        return task.quota(protocol, split)
     return math.ceil(min(task.quota(protocol), Quotas.model_fields[protocol].default) / 2)

@@ -134,7 +134,7 @@ def bodies_of(result: "Result", task: str, split: str) -> list[dict[str, Any]]:
     if split == CUSTOM:
         return result.custom_domains[task]
     return [
-        domain.parameters | ({"switch": dict(domain.switch.values)} if domain.switch else {})
+        domain.to_dict() | ({"switch": dict(domain.switch.values)} if domain.switch else {})
         for domain in scored_bodies(get_task(task), split, result.seed)
     ]
 
@@ -172,5 +172,6 @@ def _value_text(value: Any) -> str:
     if isinstance(value, dict) and all(isinstance(one, int | float) for one in value.values()):
         return ", ".join(f"{name} to {one:g}" for name, one in value.items()) or "-"
     if isinstance(value, dict):
-        return f"at {', '.join(value)}"
+        said = (f"at {step}: {_value_text(own)}" for step, own in value.items())
+        return "; ".join(said) if len(value) == 1 else f"at {', '.join(value)}"
     return " to ".join(f"{one:g}" for one in (value if isinstance(value, list) else [value]))

@@ -6,12 +6,14 @@ from functools import partial
 from itertools import cycle, islice
 from statistics import median_low
 
+import gymnasium
 import mujoco
 import numpy as np
 from mujoco.rollout import Rollout
 
 from dadp_bench.core.domain import Domain
 from dadp_bench.core.parameter import ACTION_DELAY
+from dadp_bench.core.registry import env_id
 from dadp_bench.core.task import Task
 from dadp_bench.envs.mujoco.task import MOTOR_STRENGTH, MujocoTask
 from dadp_bench.envs.vector import DomainVectorEnv
@@ -21,6 +23,22 @@ from dadp_bench.speed.simulation import SLOTS, STEPS, best_player, step_through
 from dadp_bench.speed.timing import Comparison, interleave, per_second
 
 MOST_EXTRA = 1.05
+INPUTS = sum(
+    int(getattr(mujoco.mjtState, f"mjSTATE_{part}")) for part in ("CTRL", "MOCAP_POS", "USERDATA")
+)
+SINGLE_PIECES = 16
+
+
+def _physical_states(pieces: Sequence[tuple[Episode, int]]) -> np.ndarray:
+    """Without the step count that a body with changes adds."""
+    size = pieces[0][0].body.task.simulator(None).read().shape[-1]
+    return np.array([episode.states[at, :size] for episode, at in pieces])
+
+
+def _received(episode: Episode, at: int, steps: int) -> np.ndarray:
+    """The actions as the motors got them."""
+    actions, wiring = episode.actions[at : at + steps], episode.body.after(at).wiring
+    return wiring.applied(actions) if wiring else actions
 
 
 def bare_physics(
@@ -29,10 +47,10 @@ def bare_physics(
     """One `mujoco.rollout` call that retraces `steps` steps of each episode from a given step."""
     task = pieces[0][0].body.task
     assert isinstance(task, MujocoTask)
-    models = [task.model(episode.body) for episode, _ in pieces]
-    states = np.array([[0.0, *episode.states[at]] for episode, at in pieces])  # Time comes first.
+    models = [task.model(episode.body.after(at)) for episode, at in pieces]
+    states = np.insert(_physical_states(pieces), 0, 0.0, axis=1)  # Time comes first.
     states, scenes = np.split(states, [1 + models[0].nq + models[0].nv], axis=1)
-    actions = np.array([episode.actions[at : at + steps] for episode, at in pieces], np.float64)
+    actions = np.array([_received(episode, at, steps) for episode, at in pieces], np.float64)
     inputs = task.controls(actions), scenes[:, None].repeat(steps, axis=1)
     controls = np.concatenate(inputs, axis=2).repeat(task.frame_skip, axis=1)
     return partial(
@@ -41,7 +59,7 @@ def bare_physics(
         [mujoco.MjData(models[0]) for _ in range(threads)],
         np.ascontiguousarray(states),
         controls,
-        control_spec=int(mujoco.mjtState.mjSTATE_CTRL) | int(mujoco.mjtState.mjSTATE_MOCAP_POS),
+        control_spec=INPUTS,
         skip_checks=True,
         nstep=controls.shape[1],
         state=np.empty((*controls.shape[:2], states.shape[1])),
@@ -70,8 +88,8 @@ def retracings(
     pieces: Sequence[tuple[Episode, int]], steps: int, threads: int
 ) -> dict[str, Callable[[], np.ndarray]]:
     """The same motion as it was played, and with each feature that must cost little."""
-    bodies = [episode.start.domain for episode, _ in pieces]
-    task, states = bodies[0].task, np.array([episode.states[at] for episode, at in pieces])
+    bodies = [episode.body.after(at) for episode, at in pieces]
+    task, states = bodies[0].task, _physical_states(pieces)
     actions = np.stack([episode.actions[at : at + steps + 1] for episode, at in pieces], axis=1)
     counted = np.column_stack((states, np.zeros(SLOTS)))  # These states end with a step count.
     delayed = [replace(one, values=(*one.values, (ACTION_DELAY.name, 1))) for one in bodies]
@@ -89,6 +107,24 @@ def retracings(
         signs = np.array([task.expert_signs(one.parameters) for one in bodies])
         variants["original"] = [lender] * SLOTS, states, actions[:-1] * signs
     return {name: _retracing(*variant, threads) for name, variant in variants.items()}
+
+
+def single_retracing(pieces: Sequence[tuple[Episode, int]], steps: int) -> Callable[[], object]:
+    """The same motion in environments from `gym.make`, one after another."""
+    task = pieces[0][0].body.task
+    name = env_id(task.name, task.training.name, task.card.version)
+    envs = [gymnasium.make(name, -1, domain=episode.body.after(at)) for episode, at in pieces]
+    starts = _physical_states(pieces)
+
+    def retrace() -> None:
+        for env, state, (episode, at) in zip(envs, starts, pieces, strict=True):
+            env.unwrapped.set_state(state)  # type: ignore[attr-defined]
+            step_through(env, episode.actions[at : at + steps])
+
+    for env in envs:
+        env.reset(seed=0)
+    retrace()  # Gymnasium checks an environment's first step.
+    return retrace
 
 
 def played_pieces(task: Task, threads: int) -> tuple[list[tuple[Episode, int]], int]:
@@ -116,3 +152,8 @@ def against_limit(task: Task, threads: int, rounds: int) -> Iterator[Comparison]
     ):
         if other in seconds:
             yield Comparison(measure, seconds[own], beside, seconds[other], at_most=MOST_EXTRA)
+    if not task.stock_id:  # The others are timed against their stock twins.
+        few = pieces[:SINGLE_PIECES]
+        both = interleave([single_retracing(few, steps), bare_physics(few, steps, 1)], rounds)
+        ours, limit = (per_second(steps * len(few), own) for own in both)
+        yield Comparison("gym.make steps/s, retraced", ours, "one thread", limit, at_least=0.9)

@@ -22,7 +22,8 @@ from dadp_bench.datasets import build, collect
 from dadp_bench.datasets.catalog import Plan, catalog, make_plan
 from dadp_bench.datasets.store import dataset_folder, file_digest
 from dadp_bench.datasets.verify import dataset_problems
-from dadp_bench.experts.policy import expert_actions, training_specialist
+from dadp_bench.experts.policy import training_specialist
+from dadp_bench.experts.weights import expert_actions
 from support import COMMAND, FIXTURES, MINI, python, with_file_limit
 
 OWN = "mine/walker2d/test-v0"

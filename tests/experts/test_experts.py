@@ -14,13 +14,14 @@ from safetensors.numpy import load_file
 
 from dadp_bench import get_task
 from dadp_bench.experts.network import Adam, Network
-from dadp_bench.experts.policy import expert_actions, read_stack, shipped_weights
+from dadp_bench.experts.policy import shipped_weights
 from dadp_bench.experts.recipe import Stage
 from dadp_bench.experts.replay import NStepWindow, Replay
 from dadp_bench.experts.sac import NUDGE, Sac
 from dadp_bench.experts.sac_training import SacTraining
 from dadp_bench.experts.trainer import trainer_of
 from dadp_bench.experts.transfer_report import save_transfer, transfer_table
+from dadp_bench.experts.weights import expert_actions, read_stack
 from support import COMMAND, evaluate
 
 STAGE = {"steps": 6, "slots": 55, "updates": 1, "capacity": 100, "learning_rate": 1e-3}

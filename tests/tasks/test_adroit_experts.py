@@ -8,9 +8,10 @@ from safetensors.numpy import load_file
 from dadp_bench import get_task
 from dadp_bench.core.bodies import custom_domain
 from dadp_bench.envs.vector import DomainVectorEnv
-from dadp_bench.experts.policy import expert_actions, shipped_weights
+from dadp_bench.experts.policy import shipped_weights
 from dadp_bench.experts.sac_training import SacTraining
 from dadp_bench.experts.trainer import trainer_of
+from dadp_bench.experts.weights import expert_actions
 from dadp_bench.tasks.door.training import HINGE, LATCH, PALM_TO_HANDLE, door_progress
 from dadp_bench.tasks.relocate.grasp import FIRST_GUESS, FIRST_SPREAD, PALM_TO_BALL, grasp_actions
 from dadp_bench.tasks.relocate.imitate import imitate

@@ -18,9 +18,10 @@ from dadp_bench.core.suite import META
 from dadp_bench.datasets.build import build_dataset
 from dadp_bench.datasets.catalog import main_dataset, plans_of
 from dadp_bench.datasets.verify import dataset_problems
-from dadp_bench.experts.policy import read_stack, shipped_weights, write_stack
+from dadp_bench.experts.policy import shipped_weights
 from dadp_bench.experts.sac_training import SacTraining, known_bodies
 from dadp_bench.experts.trainer import trainer_of
+from dadp_bench.experts.weights import read_stack, write_stack
 from dadp_bench.plumbing.errors import UnsoundBodyError
 from support import evaluate, make
 

@@ -34,6 +34,18 @@ compact:
       imitation: {rounds: 12, steps: 100, kept_rounds: 12, noise: 0.02, drawn: 0.5, teacher: fixed}
       reinforcement:
         {rounds: 60, steps: 48, batch: 1024, warmup: 5, noise: 0.02, final_noise: 0.015, discount: 0.98, validate_every: 15}
+    # The expert is right on any wiring, so imitation does most of the work.
+    HalfCheetahRewired:
+      imitation: &rewired
+        {rounds: 50, steps: 100, updates: 500, noise: 0.05, kept_rounds: 20, drawn: 0.7, teacher: expert}
+      reinforcement:
+        {rounds: 80, noise: 0.08, final_noise: 0.04, discount: 0.99, trace: 0.9, validate_every: 10}
+    Walker2dRewired:
+      imitation: *rewired
+      reinforcement: {rounds: 40, noise: 0.08, final_noise: 0.04, validate_every: 10}
+    AntRewired:
+      imitation: {rounds: 20, steps: 100, updates: 500, longest: 200, drawn: 0.7, teacher: expert}
+      reinforcement: {rounds: 30, noise: 0.12, final_noise: 0.06, warmup: 5, validate_every: 30}
 
 # PPO alone, for a task that has no experts. `train` chooses it there.
 scratch:

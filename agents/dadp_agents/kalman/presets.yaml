@@ -1,4 +1,4 @@
-# One set of values for every task.
+# One set of values for every task, but for the size of the quadrupeds' code.
 compact:
   code_size: 12
   model_width: 128
@@ -21,3 +21,7 @@ compact:
     jitter: 0.1
     training:
       {updates: 12000, batch: 512, opening_share: 0.2, optimiser: soap, learning_rate: 3e-3, decay: linear, warmup: 0.01, weight_decay: 0.01}
+  tasks:
+    # Twelve motors have 36 ways to be wired or damaged, and each needs a direction.
+    QuadrupedDamaged: &quadruped {code_size: 44}
+    QuadrupedRewired: *quadruped

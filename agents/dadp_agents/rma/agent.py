@@ -23,7 +23,7 @@ def fit(config: Config, run: OnlineRun) -> Rma:
     found = survey(imitation, run) if imitation else survey_at_random(config.reinforcement, run)
     model = Rma(config, task, found.scaling).to(run.request.device)
     if config.told:
-        model.body_scaling.copy_(torch.from_numpy(body_scaling(task)))
+        model.body_scaling.copy_(torch.from_numpy(body_scaling(task, plain_wiring=True)))
     if imitation:
         imitate(model, imitation, run)
     else:

@@ -39,8 +39,9 @@ class Imitation(Stage):
     kept_rounds: Count
     longest: Count
     """Steps at which its episodes are cut, since most mistakes are made early."""
-    teacher: Annotated[Literal["nearest", "fixed"], AnyCase]
-    """The control that labels the steps: the nearest `IID` specialist, or one for all."""
+    teacher: Annotated[Literal["nearest", "fixed", "expert"], AnyCase]
+    """The control that labels the steps: the nearest `IID` specialist, one for all, or the expert
+    of a task that has one for any body."""
 
 
 class Reinforcement(Stage):
@@ -59,6 +60,11 @@ class Reinforcement(Stage):
     clip: Rate
     reward_cap: float | None = None
     """The most that a step pays in training."""
+    effort_cost: Weight = 0
+    jerk_cost: Weight = 0
+    """What a step pays less in training, for its action's mean square, and that of its change."""
+    state_costs: list[Weight] = []
+    """The same for the square of the first observation, the second, and so on."""
     sensor_noise: Weight = 0
     """The most that an episode gets, on a task whose own ranges have none."""
     validate_every: Count

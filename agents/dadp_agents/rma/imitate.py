@@ -14,8 +14,9 @@ TAUGHT_ROUNDS = 2
 """Over these, the share of slots that the teacher drives falls from all to none."""
 
 
-def _arena(label: str, config: Imitation, run: OnlineRun) -> Arena:
-    return run.arena(label, config.slots, drawn=config.drawn, longest=config.longest)
+def _arena(label: str, config: Imitation, run: OnlineRun, told: bool = False) -> Arena:
+    options = {"drawn": config.drawn, "longest": config.longest, "plain_wiring": told}
+    return run.arena(label, config.slots, **options)
 
 
 def survey(config: Imitation, run: OnlineRun) -> Survey:
@@ -51,7 +52,7 @@ def imitate(model: Rma, config: Imitation, run: OnlineRun) -> None:
     pupil = Pupil(model, config, len(task.parameters))
     optimiser = Soap(pupil.parameters())
     loop = run.loop("imitation", pupil, optimiser, config.rounds)
-    arena = _arena(f"imitation-{loop.done}", config, run)
+    arena = _arena(f"imitation-{loop.done}", config, run, model.config.told)
     player, teacher = Player(model, arena, task), Teacher(config.teacher, arena, task)
     labels: list[Tensor] = []
 

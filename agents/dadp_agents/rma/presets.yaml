@@ -34,6 +34,21 @@ compact:
       imitation: {rounds: 12, steps: 100, kept_rounds: 12, noise: 0.02, drawn: 0.5, teacher: fixed}
       reinforcement:
         {rounds: 60, steps: 48, batch: 1024, warmup: 5, noise: 0.02, final_noise: 0.015, discount: 0.98, validate_every: 15}
+    # The expert is right on any wiring, so imitation does most of the work.
+    HalfCheetahRewired:
+      estimate: {fading: 0.97}
+      imitation: &rewired
+        {rounds: 50, steps: 100, updates: 500, noise: 0.05, kept_rounds: 20, drawn: 0.7, teacher: expert}
+      reinforcement:
+        {rounds: 80, noise: 0.08, final_noise: 0.04, discount: 0.99, trace: 0.9, validate_every: 10}
+    Walker2dRewired:
+      estimate: {fading: 0.97}
+      imitation: *rewired
+      reinforcement: {rounds: 40, noise: 0.08, final_noise: 0.04, validate_every: 10}
+    AntRewired:
+      estimate: {fading: 0.97}
+      imitation: {rounds: 20, steps: 100, updates: 500, longest: 200, drawn: 0.7, teacher: expert}
+      reinforcement: {rounds: 30, noise: 0.12, final_noise: 0.06, warmup: 5, validate_every: 30}
 
 # PPO alone, for a task that has no experts. `train` chooses it there.
 scratch:
@@ -62,3 +77,11 @@ scratch:
 teacher:
   base: scratch
   told: true
+  tasks:
+    QuadrupedDamaged:
+      width: 192
+      reinforcement:
+        {state_costs: [1.5, 1.5, 0, 0, 0, 0.2, 0.01, 0.01], rounds: 1100, slots: 256, steps: 24, batch: 1536, noise: 0.35, final_noise: 0.1, discount: 0.98, trace: 0.9, divergence: 0.04, effort_cost: 0.25, jerk_cost: 0.15, sensor_noise: 0, validate_every: 550}
+    QuadrupedRewired:
+      reinforcement:
+        {state_costs: [1.5, 1.5, 0, 0, 0, 0.2, 0.01, 0.01], rounds: 500, slots: 256, steps: 24, batch: 1536, noise: 0.35, final_noise: 0.12, discount: 0.98, trace: 0.9, divergence: 0.04, effort_cost: 0.25, jerk_cost: 0.15, sensor_noise: 0, validate_every: 250}

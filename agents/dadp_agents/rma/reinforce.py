@@ -30,6 +30,18 @@ def advantages(
     return errors
 
 
+def style_costs(steps: Steps, model: Rma) -> Tensor:
+    """(T, B): what training charges for large and for jerky actions, and for some observations."""
+    config, actions = model.config.reinforcement, steps.actions.clamp(-1, 1)
+    charged = (steps.reached * model.scale + model.mean)[..., : len(config.state_costs)]
+    costs = charged.square() @ charged.new_tensor(config.state_costs[: charged.shape[2]])
+    costs += config.effort_cost * actions.square().mean(dim=2)
+    costs[1:] += (
+        config.jerk_cost * actions.diff(dim=0).square().mean(dim=2) * (1 - steps.ended[:-1])
+    )
+    return costs
+
+
 class Ppo(nn.Module):
     actor_rate: Tensor
 
@@ -48,6 +60,7 @@ class Ppo(nn.Module):
         values, following = (self.value(one, steps.bodies) for one in (steps.inputs, steps.reached))
         cap = self._config.reward_cap
         rewards = self._gain * (steps.rewards if cap is None else steps.rewards.clamp(max=cap))
+        rewards -= self._gain * style_costs(steps, self.model)
         gains = advantages(rewards, values, following, steps, self._config)
         standardised = (gains - gains.mean()) / (gains.std(correction=0) + 1e-8)
         means = self.model(steps.inputs)
@@ -88,12 +101,13 @@ def reinforce(model: Rma, run: OnlineRun, usual: float) -> None:
     parts = [model.actor, *rates]
     optimiser = Soap([{"params": part.parameters()} for part in parts])
     selection = {
-        "validate": partial(run.score, agent_of(model, task, {})),
+        "validate": lambda: run.score(agent_of(model, task, {})),
         "validate_every": config.validate_every,
     }
     loop = run.loop("policy", ppo, optimiser, config.rounds, **selection)
+    options = {"drawn": config.drawn, "sensor_noise": config.sensor_noise}
     arena = run.arena(
-        f"policy-{loop.done}", config.slots, drawn=config.drawn, sensor_noise=config.sensor_noise
+        f"policy-{loop.done}", config.slots, plain_wiring=model.config.told, **options
     )
     player = Player(model, arena, task)
 

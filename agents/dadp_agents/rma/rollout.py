@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 
 from dadp_agents.rma.model import Rma
-from dadp_bench import PrivilegedAgent, TaskInfo, get_task, make_agent
-from dadp_bench.kit import Arena
+from dadp_bench import PrivilegedAgent, TaskInfo, make_agent
+from dadp_bench.kit import Arena, training_bodies, training_expert
 
 
 class Steps(NamedTuple):
@@ -26,9 +26,9 @@ class Steps(NamedTuple):
     ended: Tensor
 
 
-def body_scaling(task: TaskInfo) -> np.ndarray:
+def body_scaling(task: TaskInfo, plain_wiring: bool) -> np.ndarray:
     """(2, P): the training bodies' mean features, and the gains that standardise them."""
-    known = task.features([one.parameters for one in get_task(task.name).training.domains])
+    known = task.features(training_bodies(task, plain_wiring))
     spread = known.std(axis=0)
     return np.stack((known.mean(axis=0), (spread > 1e-6) / np.maximum(spread, 1e-6)))
 
@@ -38,7 +38,7 @@ class Player:
 
     def __init__(self, model: Rma, arena: Arena, task: TaskInfo) -> None:
         self._model, self._arena, self._task = model, arena, task
-        self._mean, self._gain = body_scaling(task)
+        self._mean, self._gain = body_scaling(task, model.config.told)
         self._memory = model.mean.new_zeros(len(arena.first), model.state_size)
         self._bodies = model.mean.new_zeros(len(arena.first), len(task.parameters))
 
@@ -47,11 +47,11 @@ class Player:
         """`choose` turns the policy's actions into those that are taken."""
         model, arena, tensor, taken = self._model, self._arena, self._model.mean.new_tensor, []
         for _ in range(steps):
-            if fresh := np.flatnonzero(arena.first).tolist():
+            if fresh := arena.renewed:
                 features = self._task.features([arena.bodies[slot] for slot in fresh])
                 self._bodies = self._bodies.clone()
                 self._bodies[fresh] = tensor((features - self._mean) * self._gain)
-                self._memory[fresh] = 0
+                self._memory[np.flatnonzero(arena.first)] = 0
             states = model.standardised(tensor(arena.observations))
             inputs, sums = model.perceive(states, self._memory)
             inputs = torch.cat((inputs, self._bodies), dim=1) if model.config.told else inputs
@@ -69,15 +69,16 @@ def transitions(model: Rma, steps: Steps) -> tuple[Tensor, Tensor, Tensor]:
 
 
 class Teacher:
-    """What a control of the benchmark would do in each slot. It has only `IID` specialists."""
+    """What a control would do in each slot. It has met no tuning or test body."""
 
     def __init__(self, name: str, arena: Arena, task: TaskInfo) -> None:
-        self._agent, self._arena = make_agent(name, task), arena
+        self._agent = training_expert(task) if name == "expert" else make_agent(name, task)
+        self._arena = arena
         self._agent.reset(len(arena.first), 0)
 
     def __call__(self) -> np.ndarray:
         agent, arena = self._agent, self._arena
         if isinstance(agent, PrivilegedAgent):
-            for slot in np.flatnonzero(arena.first).tolist():
+            for slot in arena.renewed:
                 agent.reveal_body(slot, arena.bodies[slot])
         return agent.act(arena.observations, np.zeros(len(arena.first)), arena.first)

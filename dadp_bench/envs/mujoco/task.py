@@ -61,6 +61,8 @@ class MujocoTask(Task):
     """In metres. Past this, a body has gone through what it should rest on."""
     top_speed = 300.0
     """Of any joint, in m/s or rad/s. Past this, the integrator is adding energy."""
+    kept_models = 32
+    """Of bodies that are in no list. There is no end to those, and an Adroit model takes 7 MB."""
     reserved = GRAVITY.name, MOTOR_STRENGTH.name, ACTION_DELAY.name
     render_modes = ("human", "rgb_array", "depth_array")
 
@@ -72,9 +74,8 @@ class MujocoTask(Task):
     def _forget_models(self) -> None:
         ends = [end for one in self.scored + self.switching for end in one.ends]
         self._scored_values = {*map(self._physical, ends), *map(self._unshifted, ends)}
-        # There is no end to custom bodies, and an Adroit model takes 7 MB.
         self._scored_model = functools.cache(self._build)
-        self._custom_model = functools.lru_cache(32)(self._build)
+        self._custom_model = functools.lru_cache(self.kept_models)(self._build)
 
     def offered_shifts(self) -> tuple[Parameter, ...]:
         return mujoco_shifts(self.action_size)

@@ -7,9 +7,9 @@ import numpy as np
 
 from dadp_bench.core.task import Task
 from dadp_bench.experts.pipeline import Level, Pipeline
-from dadp_bench.experts.policy import stack
 from dadp_bench.experts.sac_training import saved_arrays
 from dadp_bench.experts.trainer import ExpertTrainer
+from dadp_bench.experts.weights import stack
 from dadp_bench.plumbing.files import read_arrays, write_arrays
 from dadp_bench.tasks.relocate.grasp import FIRST_GUESS, FIRST_SPREAD
 from dadp_bench.tasks.relocate.imitate import imitate
