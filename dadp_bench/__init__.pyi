@@ -50,6 +50,8 @@ from .portable.checkpoints import save_checkpoint as save_checkpoint
 from .portable.checkpoints import trained_task as trained_task
 from .protocol.agent import Agent as Agent
 from .protocol.agent import ContextAgent as ContextAgent
+from .protocol.agent import Demonstration as Demonstration
+from .protocol.agent import DemonstrationAgent as DemonstrationAgent
 from .protocol.agent import PrivilegedAgent as PrivilegedAgent
 from .protocol.agent import TaskInfo as TaskInfo
 from .protocol.agent import task_info as task_info

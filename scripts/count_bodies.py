@@ -45,6 +45,7 @@ def main() -> None:
             dadp_bench.train(agent, TASK, folder, dataset=dataset_of(count))
             policy = dadp_bench.load_agent(folder)
             result = dadp_bench.evaluate(policy, TASK, "OOD", "standard", name=agent)
+            assert isinstance(result, dadp_bench.Result)
             result.model_copy(update={"evidence": []}).save(folder.with_suffix(".json"))
             print(f"{agent} with {count} bodies: {result.scores[0].normalized:.1f}", flush=True)
 

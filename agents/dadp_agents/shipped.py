@@ -24,3 +24,15 @@ corro_few_shot, focal_few_shot, unicorn_few_shot = (
     Shipped(f"dadp_agents.{method}.agent:few_shot", Variant(method, information="few-shot"))
     for method in ("corro", "focal", "unicorn")
 )
+
+
+def _with_demonstration(agent: Shipped) -> Shipped:
+    factory = agent.factory.replace(":load", ":with_demonstration")
+    return Shipped(factory, agent.variant._replace(information="demonstration"))
+
+
+corro_demonstration = _with_demonstration(corro)
+focal_demonstration = _with_demonstration(focal)
+unicorn_demonstration = _with_demonstration(unicorn)
+prompt_dt_demonstration = _with_demonstration(prompt_dt)
+meta_dt_demonstration = _with_demonstration(meta_dt)

@@ -10,15 +10,17 @@ import numpy as np
 
 from dadp_bench.analysis.films import SUFFIXES, save_film, steps_per_frame
 from dadp_bench.core.bodies import custom_domain, resolve, sound, with_changes
+from dadp_bench.core.domain import Domain
 from dadp_bench.envs.contract import working_task
 from dadp_bench.envs.single import DomainEnv
+from dadp_bench.experts.demonstrations import demonstrations
 from dadp_bench.players.resolve import one_player
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.extras import require
 from dadp_bench.plumbing.files import check_suffix
 from dadp_bench.plumbing.progress import progress_bar
 from dadp_bench.portable.file import release
-from dadp_bench.protocol.agent import Agent, ContextAgent, PrivilegedAgent
+from dadp_bench.protocol.agent import Agent, ContextAgent, DemonstrationAgent, PrivilegedAgent
 from dadp_bench.protocol.episodes import checked_actions
 
 MAX_SIZE = 2048
@@ -78,7 +80,7 @@ def watch(
     steps = max(1, round(min(own.horizon, (seconds or np.inf) / own.step_seconds)))
     stride = steps_per_frame(own.step_seconds)
     with closing(DomainEnv(own, domain=body, width=size, height=size)) as env:
-        episode = _Episode(env, player.agent, "human" if out is None else "rgb_array")
+        episode = _Episode(env, body, player.agent, "human" if out is None else "rgb_array")
         try:
             frames = episode.frames(steps, stride, seed)
             if out is None:
@@ -91,8 +93,8 @@ def watch(
 
 
 class _Episode:
-    def __init__(self, env: DomainEnv, agent: Agent, mode: str) -> None:
-        self._env, self._agent, self._mode = env, agent, mode
+    def __init__(self, env: DomainEnv, body: Domain, agent: Agent, mode: str) -> None:
+        self._env, self._body, self._agent, self._mode = env, body, agent, mode
         self.outcome = Watched(0, 0.0, False)
 
     def frames(self, steps: int, stride: int, seed: int) -> Iterator[Any]:
@@ -101,6 +103,8 @@ class _Episode:
         agent.reset(1, seed)
         if isinstance(agent, ContextAgent):
             agent.change_body(0)
+        if isinstance(agent, DemonstrationAgent):
+            agent.demonstrate(0, demonstrations([self._body], seed)[self._body])
         yield env.draw(self._mode)
         with progress_bar(steps, env.task.name, "step") as bar:
             for step in range(steps):

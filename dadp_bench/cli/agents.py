@@ -19,6 +19,7 @@ def evaluate(
     checkpoint: list[str] | None = None,
     train_seed: Whole | None = None,
     domains: Path | None = None,
+    demonstration: bool = False,
     per_domain: bool = False,
     out: Path | None = None,
     slots: Positive = 256,
@@ -35,6 +36,8 @@ def evaluate(
         checkpoint: One per task and training seed: DIR, TASK=DIR, or a path with {task} in it.
         train_seed: Labels a run whose agent does not.
         domains: A YAML file of your own bodies, scored as the split Custom.
+        demonstration: Hand the agent one episode of the data's policy on each test body. That is
+            a track of its own.
         per_domain: Also print a line for each body.
         out: The result file to write. With several suites, each one's name is added to it.
         slots: The most episodes to run at once.
@@ -59,6 +62,7 @@ def evaluate(
             slots=slots,
             device=device,
             threads=threads,
+            demonstration=demonstration,
         )
     except UnfinishedError as error:
         if error.result:
@@ -100,6 +104,7 @@ def export(
     suite: Suites = None,
     checkpoint: list[str] | None = None,
     train_seed: Whole | None = None,
+    demonstration: bool = False,
 ) -> None:
     """Write an agent as an ONNX file, which runs without its code.
 
@@ -108,11 +113,18 @@ def export(
         out: FILE.onnx, or a folder that gets a file for each task and training seed.
         checkpoint: As for eval.
         train_seed: Labels a run whose agent does not.
+        demonstration: As for eval.
     """
     from dadp_bench.runs.export import export
 
     gaps = export(
-        agent, task, out, checkpoints=checkpoint or (), suite=suite, train_seed=train_seed
+        agent,
+        task,
+        out,
+        checkpoints=checkpoint or (),
+        suite=suite,
+        train_seed=train_seed,
+        demonstration=demonstration,
     )
     for path, gap in gaps.items():
         print(f"Wrote {path}. Over an episode, its actions are within {gap:.1e} of the agent's.")

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Information = Literal["zero-shot", "context", "few-shot", "privileged"]
+Information = Literal["zero-shot", "context", "few-shot", "demonstration", "privileged"]
 CHAINED = "context", "few-shot"
 """The labels of agents whose episodes on one body depend on each other."""
 CONTROLS = "random", "fixed", "nearest", "expert"

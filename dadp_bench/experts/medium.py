@@ -44,7 +44,7 @@ def choose_medium(
     return read_stack(best), scores[best]
 
 
-def medium_of(task: Task) -> ExpertAgent:
+def medium_of(task: Task, training_only: bool = True) -> ExpertAgent:
     if not (path := task.folder / MEDIUM).exists():
         raise InputError(f"{path} is missing. `dadp-bench experts train --install` writes it.")
-    return ExpertAgent(task, read_stack(path), training_only=True)
+    return ExpertAgent(task, read_stack(path), training_only=training_only)

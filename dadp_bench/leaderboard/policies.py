@@ -106,11 +106,13 @@ def _was_scored(file: PolicyFile, agent: PolicyAgent, run: RunRecord, result: Re
 
 def _rerun_minutes(agent: PolicyAgent, run: RunRecord, result: Result) -> float:
     """From the fastest of three steps of a full batch."""
-    size, seconds = task_info(run.task).observation_space.shape[0], []
-    agent.reset(DEFAULT_SLOTS, 0)
+    policy, seconds = agent.policy, []
+    size = task_info(run.task).observation_space.shape[0] + policy.demonstration_size
+    shapes = (size,), (), (policy.state_size,), (policy.noise_size,)
+    obs, reward, state, noise = (np.zeros((DEFAULT_SLOTS, *own), np.float32) for own in shapes)
     for _ in range(3):
         began = time.perf_counter()
-        agent.act(np.zeros((DEFAULT_SLOTS, size)), *np.zeros((2, DEFAULT_SLOTS), bool))
+        state = agent.step(obs, reward, state, noise)[1]
         seconds.append(time.perf_counter() - began)
     rows = (r for r in result.episodes if (r.task, r.train_seed) == (run.task, run.train_seed))
     steps = sum(sum(row.lengths) + sum(row.unchanged_lengths or ()) for row in rows)
@@ -154,8 +156,7 @@ def checked_agent(file: PolicyFile, task: str, result: Result) -> PolicyAgent:
     own = information_of(agent)
     if own not in ("zero-shot", result.information):
         raise VerificationError(
-            f"{file.path} remembers earlier episodes, as {own}, but the entry is "
-            f"{result.information}."
+            f"{file.path} uses earlier episodes, as {own}, but the entry is {result.information}."
         )
     return agent
 

@@ -123,10 +123,11 @@ def _copied(fingerprints: Fingerprints, path: Path, result: Result) -> str | Non
 
 
 def _earlier(entry: Path, newcomer: Result) -> Fingerprints:
-    """One network may enter both with practice and without it."""
+    """One network may enter zero-shot, with practice, and with a demonstration."""
     with suppress(BenchError):
         rival = load_result(entry)
-        is_apart = (rival.information == "few-shot") != (newcomer.information == "few-shot")
+        labels = {rival.information, newcomer.information}
+        is_apart = len(labels) > 1 and bool(labels & {"few-shot", "demonstration"})
         if not is_apart and (record := read_rerun(entry, rival)) and not record.refused:
             return record.fingerprints
     return {}

@@ -42,9 +42,19 @@ def is_ours(name: str) -> bool:
 
 def alias_for(agent: str, data: str | None) -> str:
     """The name that selects our weights of `agent` that were trained on this kind of data."""
+    return _our_variant(agent, data=data)
+
+
+def with_demonstration(typed: str) -> str:
+    """The name under which one of our agents takes a demonstration, if it can."""
+    name = typed.strip().lower()
+    return _our_variant(name, information="demonstration") if is_ours(name) else typed
+
+
+def _our_variant(agent: str, **changes: Any) -> str:
     ours = filter(is_ours, registered(AGENTS))
     variants = {name: getattr(find(name), "variant", None) for name in ours}
-    wanted = (variant := variants.get(agent)) and variant._replace(data=data)
+    wanted = (variant := variants.get(agent)) and variant._replace(**changes)
     return next((name for name, own in variants.items() if wanted and own == wanted), agent)
 
 

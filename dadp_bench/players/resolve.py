@@ -9,14 +9,14 @@ from typing import Any, Literal, NamedTuple
 from dadp_bench.core.task import Task
 from dadp_bench.players.exported import through_graph
 from dadp_bench.players.files import policy_files
-from dadp_bench.players.installed import AGENTS, agent_name, find, registered
+from dadp_bench.players.installed import AGENTS, agent_name, find, registered, with_demonstration
 from dadp_bench.players.pairing import pair
 from dadp_bench.players.shipped import Shipped
 from dadp_bench.plumbing.errors import InputError, UnsupportedTaskError
 from dadp_bench.portable.checkpoints import MANIFEST, read_manifest, trained_task
 from dadp_bench.portable.file import PolicyFile, check_given_alone, is_policy_file
 from dadp_bench.portable.units import in_own_units
-from dadp_bench.protocol.agent import Agent, TaskInfo, task_info
+from dadp_bench.protocol.agent import Agent, DemonstrationAgent, TaskInfo, task_info
 from dadp_bench.protocol.policy import agent_label, as_agent, is_agent, is_module
 
 Checkpoints = str | Path | Sequence[str | Path]
@@ -41,11 +41,22 @@ def find_players(
     train_seed: int | None = None,
     device: str | None = None,
     purpose: Purpose = "acting",
+    demonstration: bool = False,
 ) -> tuple[str, list[Player]]:
     """The agent's name, and its player for each task and training seed.
 
     `given` is any form that `evaluate` takes. `named` says that the user chose `tasks`.
     """
+    if demonstration:
+        given = with_demonstration(given) if isinstance(given, str) else given
+        options = {"checkpoints": checkpoints, "train_seed": train_seed, "device": device}
+        name, players = find_players(given, tasks, named=named, purpose=purpose, **options)  # type: ignore[arg-type]
+        if not all(isinstance(player.agent, DemonstrationAgent) for player in players):
+            raise InputError(
+                f"{name} cannot use a demonstration. Drop --demonstration, or give it a way to: "
+                "see dadp_bench.DemonstrationAgent, or a Policy's demonstration_size."
+            )
+        return name, players
     paths = [checkpoints] if isinstance(checkpoints, str | Path) else checkpoints
     if _holds_policies(given):
         check_given_alone(str(given), paths, device)

@@ -57,7 +57,7 @@ def fingerprint(policy: Policy, task: Task) -> list[float]:
     )
     reward, actions = np.zeros(1), []
     for _ in range(PROBE_STEPS):
-        observation = stepper.observe()
+        observation = np.pad(stepper.observe(), ((0, 0), (0, policy.demonstration_size)))
         noisy = observation + rng.standard_normal(observation.shape, np.float32)
         rewards = np.repeat(reward, 2).astype(np.float32)
         action, state = agent.step(np.vstack((observation, noisy)), rewards, state, noise)

@@ -14,9 +14,15 @@ from dadp_bench.plumbing.files import atomic_path, check_suffix
 from dadp_bench.plumbing.user_files import first_problem
 from dadp_bench.portable.file import Metadata, PolicyFile
 from dadp_bench.portable.graph import GraphStep
-from dadp_bench.protocol.agent import Agent, PrivilegedAgent, TaskInfo
+from dadp_bench.protocol.agent import Agent, Demonstration, PrivilegedAgent, TaskInfo
 from dadp_bench.protocol.episodes import run_episodes
-from dadp_bench.protocol.policy import Policy, PolicyAgent, as_agent, is_module
+from dadp_bench.protocol.policy import (
+    DemonstrationPolicyAgent,
+    Policy,
+    PolicyAgent,
+    as_agent,
+    is_module,
+)
 from dadp_bench.protocol.predictor import Predictor
 from dadp_bench.protocol.random_agent import RandomAgent
 from dadp_bench.protocol.starts import starts_for
@@ -97,6 +103,7 @@ def _metadata(policy: Policy, task: TaskInfo, name: str, train_seed: int | None)
             task=task.name,
             context_size=int(policy.context_size),
             few_shot=bool(policy.few_shot),
+            demonstration_size=int(policy.demonstration_size),
             settings=policy.settings | ({} if train_seed is None else {"train_seed": train_seed}),
         )
     except ValidationError as error:
@@ -105,6 +112,8 @@ def _metadata(policy: Policy, task: TaskInfo, name: str, train_seed: int | None)
 
 def _recorded_calls(agent: Any, task: TaskInfo) -> list[Call]:
     """Over episodes on two training bodies. Without a simulator, over random observations."""
+    if isinstance(agent, DemonstrationPolicyAgent):
+        return _demonstrated_calls(agent, task)
     watched, calls = copy.copy(agent), []
     steps: list[np.ndarray] = []  # The state, noise and next state of the latest.
 
@@ -129,6 +138,26 @@ def _recorded_calls(agent: Any, task: TaskInfo) -> list[Call]:
     observations = np.random.default_rng(0).normal(size=(50, 2, *task.observation_space.shape))
     for number, observation in enumerate(observations):
         watched.act(observation, np.zeros(2), np.full(2, number == 0))
+    return calls
+
+
+def _demonstrated_calls(agent: DemonstrationPolicyAgent, task: TaskInfo) -> list[Call]:
+    """Every step while it watches episodes of random actions, and while it then plays."""
+    watched: Any = copy.copy(agent)
+    calls, bodies = [], get_task(task.name).training.domains
+
+    def step(obs: np.ndarray, reward: np.ndarray, state: np.ndarray, noise: np.ndarray) -> Any:
+        given, memory = (obs.copy(), reward.copy(), np.zeros(len(obs), bool)), state.copy()
+        action, next_state = agent.step(obs, reward, state, noise)
+        calls.append(Call(*given, copy.copy(action), memory, noise, next_state.copy()))
+        return action, next_state
+
+    watched.step, starts = step, starts_for((bodies[0], bodies[-1]), 1, "export")
+    shown = {
+        episode.start.domain: Demonstration(episode.observations, episode.actions, episode.rewards)
+        for episode in run_episodes(RandomAgent(task), starts, threads=1)
+    }
+    list(run_episodes(watched, starts, threads=1, demonstrations=shown))
     return calls
 
 

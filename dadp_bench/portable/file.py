@@ -8,10 +8,10 @@ import sys
 import weakref
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from dadp_bench.plumbing import telemetry
 from dadp_bench.plumbing.errors import AgentError, InputError
@@ -36,6 +36,7 @@ class Metadata(Record):
     task: Label | None = None
     context_size: Index = 0
     few_shot: bool = False
+    demonstration_size: Annotated[Index, Field(exclude_if=lambda size: not size)] = 0
     settings: AgentSettings = {}
 
 
@@ -86,7 +87,10 @@ class PolicyFile:
             self._finish()
 
     def policy(self, task: TaskInfo) -> Policy:
-        own, sizes = self.metadata, (self.sizes["obs"], self.sizes["action"])
+        own, sizes = (
+            self.metadata,
+            (self.sizes["obs"] - self.metadata.demonstration_size, self.sizes["action"]),
+        )
         needed = task.observation_space.shape[0], task.action_space.shape[0]
         if own.task not in (None, task.name):
             raise InputError(
@@ -99,7 +103,9 @@ class PolicyFile:
             )
         settings = {"sha256": self.sha256} | own.settings | {FILE_CHECKSUM: self.sha256}
         state, noise = self.sizes["state"], self.sizes["noise"]
-        return Policy(self, state, noise, settings, own.context_size, own.few_shot)
+        return Policy(
+            self, state, noise, settings, own.context_size, own.few_shot, own.demonstration_size
+        )
 
     def agent(self, task: TaskInfo) -> PolicyAgent:
         return policy_agent(self.policy(task), self.metadata.agent or self.path.stem)

@@ -32,6 +32,7 @@ class Header(NamedTuple):
     few_shot: bool
     settings: dict[str, Any]
     """What the agent describes besides its checkpoint's manifest."""
+    demonstration_size: int = 0
 
 
 class GraphStep:
@@ -68,7 +69,9 @@ def read_graph(
     step = GraphStep(zlib.decompress(saved[0]["graph"].tobytes()), used, original)
     settings = manifest.describe() | header.settings
     sizes = header.state_size, header.noise_size
-    return Policy(step, *sizes, settings, header.context_size, header.few_shot)
+    return Policy(
+        step, *sizes, settings, header.context_size, header.few_shot, header.demonstration_size
+    )
 
 
 def write_graph(
@@ -82,6 +85,7 @@ def write_graph(
 
     from dadp_bench.portable.convert import onnx_model
 
+    observation_size += policy.demonstration_size
     shapes = (1, observation_size), (1,), (1, policy.state_size), (1, policy.noise_size)
     inputs = [np.zeros(shape, np.float32) for shape in shapes]
     model, names = onnx_model(policy.step, inputs, manifest.agent), []
@@ -102,6 +106,7 @@ def write_graph(
         policy.context_size,
         policy.few_shot,
         {key: value for key, value in policy.settings.items() if key not in described},
+        policy.demonstration_size,
     )
     graph = np.frombuffer(zlib.compress(model.SerializeToString(), 9), np.uint8)
     write_arrays(path, {"graph": graph}, {"header": json.dumps(header._asdict())})
@@ -109,13 +114,16 @@ def write_graph(
 
 def is_current(graph: Policy, original: Policy, typical: np.ndarray, spread: np.ndarray) -> bool:
     """Whether the graph does what the model's code does today, on observations near `typical`."""
-    facts = "state_size", "noise_size", "context_size", "few_shot", "settings"
+    facts = "state_size", "noise_size", "context_size", "few_shot", "demonstration_size", "settings"
     if any(getattr(graph, fact) != getattr(original, fact) for fact in facts):
         return False
     rng, agent = np.random.default_rng(0), PolicyAgent(original)
     state = np.zeros((TRIAL_SLOTS, original.state_size), np.float32)
-    for _ in range(TRIAL_STEPS):
+    for step in range(TRIAL_STEPS):
         obs = typical + spread * rng.normal(0, 0.3, (TRIAL_SLOTS, len(typical)))
+        if size := original.demonstration_size:  # It is shown the first half.
+            shown = np.column_stack((rng.random((TRIAL_SLOTS, size - 1)), np.ones(TRIAL_SLOTS)))
+            obs = np.hstack((obs, shown * (step < TRIAL_STEPS // 2)))
         reward, noise = (
             rng.normal(size=TRIAL_SLOTS),
             rng.normal(size=(TRIAL_SLOTS, graph.noise_size)),

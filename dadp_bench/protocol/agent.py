@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from gymnasium.spaces import Box
@@ -82,6 +82,26 @@ class ContextAgent(ABC):
         """Called with what `act` never sees: the last observation and reward, and any fall."""
 
 
+class Demonstration(NamedTuple):
+    """One episode of the data's policy on a body."""
+
+    observations: np.ndarray  # (T + 1, S)
+    actions: np.ndarray  # (T, A)
+    rewards: np.ndarray  # (T,)
+
+    @property
+    def episode_return(self) -> float:
+        return float(self.rewards.sum())
+
+
+class DemonstrationAgent(ABC):
+    """An agent that is shown an episode on the test body. Tables label it `demonstration`."""
+
+    @abstractmethod
+    def demonstrate(self, slot: int, demonstration: Demonstration) -> None:
+        """Called before each episode of `slot`. All episodes on one body get the same one."""
+
+
 class PrivilegedAgent(ABC):
     """An agent that is told the true body. Tables label it `privileged`."""
 
@@ -93,6 +113,8 @@ class PrivilegedAgent(ABC):
 def information_of(agent: object) -> Information:
     if isinstance(agent, PrivilegedAgent):
         return "privileged"
+    if isinstance(agent, DemonstrationAgent):
+        return "demonstration"
     if isinstance(agent, ContextAgent):
         return "few-shot" if agent.few_shot else "context"
     return "zero-shot"

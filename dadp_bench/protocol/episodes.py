@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,13 @@ from dadp_bench.envs.contract import working_task
 from dadp_bench.envs.stepper import Stepper
 from dadp_bench.plumbing.errors import AgentError, DivergenceError, InputError
 from dadp_bench.plumbing.threads import usable_cores
-from dadp_bench.protocol.agent import Agent, ContextAgent, PrivilegedAgent
+from dadp_bench.protocol.agent import (
+    Agent,
+    ContextAgent,
+    Demonstration,
+    DemonstrationAgent,
+    PrivilegedAgent,
+)
 from dadp_bench.protocol.starts import Start, derive_seed
 
 DEFAULT_SLOTS = 256
@@ -56,11 +62,13 @@ def run_episodes(
     action_noise: float = 0.0,
     on_steps: Callable[[int], object] = lambda steps: None,
     keep_faults: bool = False,
+    demonstrations: Mapping[Domain, Demonstration] | None = None,
 ) -> Iterator[Episode]:
     """Yield every episode of `starts` as it ends. A slot that finishes takes the next one.
 
     `on_steps` is told of progress, in which an episode that ends early counts as a whole horizon.
     An episode with a fault is an error, unless it is on a custom body and `keep_faults` is set.
+    An agent that takes a demonstration needs `demonstrations`, with one for each body.
     """
     if not 1 <= slots <= MAX_SLOTS:
         raise InputError(f"Ask for 1 to {MAX_SLOTS} slots, not {slots}.")
@@ -68,7 +76,7 @@ def run_episodes(
     size = math.ceil(len(jobs) / math.ceil(len(jobs) / slots))  # Equal rounds idle least.
     stepper = Stepper(task, size, min(usable_cores(threads), size))
     tape = _Tape(stepper, max(stepper.state_size(start.domain) for start in starts))
-    batch, ended = _Batch(agent, stepper, jobs, seed), np.ones(size, bool)
+    batch, ended = _Batch(agent, stepper, jobs, seed, demonstrations), np.ones(size, bool)
     reward, noise = np.zeros(size), np.random.default_rng(derive_seed("noise", seed))
     while True:
         first = np.zeros(size, bool)
@@ -104,7 +112,16 @@ def run_episodes(
 class _Batch:
     """The agent's side of the slots: what each one plays, and which of them the agent is shown."""
 
-    def __init__(self, agent: Agent, stepper: Stepper, jobs: deque[list[Start]], seed: int) -> None:
+    def __init__(
+        self,
+        agent: Agent,
+        stepper: Stepper,
+        jobs: deque[list[Start]],
+        seed: int,
+        demonstrations: Mapping[Domain, Demonstration] | None,
+    ) -> None:
+        check_demonstrated(agent, demonstrations is not None)
+        self._demonstrations = demonstrations or {}
         self._agent, self._stepper, self._jobs, size = agent, stepper, jobs, len(stepper.steps)
         self._queues: list[deque[Start]] = [deque() for _ in range(size)]
         """Each slot's present episode, then the others of its job."""
@@ -124,6 +141,8 @@ class _Batch:
                 start = self.start_of(slot)
                 self._stepper.start(slot, start.domain, seeding.np_random(start.seed)[0])
                 self.reveal([slot])
+                if isinstance(self._agent, DemonstrationAgent):
+                    self._agent.demonstrate(self._row_of(slot), self._demonstrations[start.domain])
         first, kept = ended & self.busy, self.busy[self._shown]
         self._stepper.simulator.settle(np.flatnonzero(first))
         if hasattr(self._agent, "keep_slots") and kept.any() and not kept.all():
@@ -160,6 +179,16 @@ class _Batch:
 
     def _row_of(self, slot: int) -> int:
         return int(self._shown.searchsorted(slot))
+
+
+def check_demonstrated(agent: Agent, is_given: bool) -> None:
+    if isinstance(agent, DemonstrationAgent) and isinstance(agent, ContextAgent):
+        raise AgentError(
+            "An agent with a demonstration may not also remember its own episodes. Subclass either "
+            "DemonstrationAgent or ContextAgent."
+        )
+    if isinstance(agent, DemonstrationAgent) and not is_given:
+        raise InputError("This agent needs a demonstration, which only `eval` gives it. Use that.")
 
 
 def _jobs(agent: Agent, starts: Sequence[Start]) -> deque[list[Start]]:

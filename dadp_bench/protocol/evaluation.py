@@ -1,6 +1,6 @@
 """The one protocol by which every agent is scored."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from threading import Event
@@ -19,7 +19,13 @@ from dadp_bench.plumbing.errors import DivergenceError, InputError, choose
 from dadp_bench.plumbing.progress import progress_bar
 from dadp_bench.plumbing.user_files import first_problem
 from dadp_bench.plumbing.version import __version__
-from dadp_bench.protocol.agent import PRACTICE_EPISODES, Agent, information_of
+from dadp_bench.protocol.agent import (
+    PRACTICE_EPISODES,
+    Agent,
+    Demonstration,
+    DemonstrationAgent,
+    information_of,
+)
 from dadp_bench.protocol.episodes import DEFAULT_SLOTS, run_episodes
 from dadp_bench.protocol.evidence import (
     Trace,
@@ -73,6 +79,8 @@ class _Name(Record):
 RecordT = TypeVar("RecordT", bound=Record)
 Traces = dict[tuple[str, int], list[Trace]]
 """Each body's episodes, by its key among the references and its index."""
+Demonstrate = Callable[[Sequence[Domain], int, int | None], Mapping[Domain, Demonstration]]
+"""From bodies, the seed and the threads."""
 
 
 def _checked(kind: type[RecordT], values: Mapping[str, Any]) -> RecordT:
@@ -99,10 +107,12 @@ def evaluate_task(
     train_seed: int | None = None,
     stop: Event | None = None,
     fresh_bounds: Sequence[Bounds] = (),
+    demonstrate: Demonstrate | None = None,
 ) -> Result:
     """One agent on one task. Another thread may cancel it by setting `stop`.
 
-    The split `Fresh` needs `fresh_bounds`, for each of its bodies.
+    The split `Fresh` needs `fresh_bounds`, for each of its bodies. An agent that takes a
+    demonstration needs `demonstrate`.
     """
     suite, (task,) = select([task_name], conditions.suite)
     scored, custom = bodies_to_score(task, suite, conditions)
@@ -113,7 +123,10 @@ def evaluate_task(
     bodies += [body.unchanged for body in scored if body.switch]
     if not bodies:
         sound(custom[0])
-    traces, faults = _play(agent, bodies, conditions, run.train_seed, stop)
+    shown = None
+    if demonstrate and isinstance(agent, DemonstrationAgent):
+        shown = demonstrate(bodies, conditions.seed, conditions.threads)
+    traces, faults = _play(agent, bodies, conditions, run.train_seed, stop, shown)
     unsound |= faults
     if not traces:
         body, cause = next(iter(unsound.items()))
@@ -146,7 +159,12 @@ def evaluate_task(
 
 
 def _play(
-    agent: Agent, bodies: list[Domain], conditions: Conditions, train_seed: int, stop: Event | None
+    agent: Agent,
+    bodies: list[Domain],
+    conditions: Conditions,
+    train_seed: int,
+    stop: Event | None,
+    demonstrations: Mapping[Domain, Demonstration] | None,
 ) -> tuple[Traces, dict[Domain, str]]:
     """The episodes of the bodies that were simulated soundly, and each other body's fault."""
     task, stream = bodies[0].task, scoring_stream(conditions.seed)
@@ -174,6 +192,7 @@ def _play(
             threads=conditions.threads,
             on_steps=advance,
             keep_faults=True,
+            demonstrations=demonstrations,
         ):
             if episode.start.stream == stream:
                 played[episode.start.domain][episode.start.episode] = Trace.of(episode)

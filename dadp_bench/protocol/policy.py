@@ -9,7 +9,13 @@ from typing import Any
 import numpy as np
 
 from dadp_bench.plumbing.errors import AgentError, InputError
-from dadp_bench.protocol.agent import Agent, ContextAgent, TaskInfo
+from dadp_bench.protocol.agent import (
+    Agent,
+    ContextAgent,
+    Demonstration,
+    DemonstrationAgent,
+    TaskInfo,
+)
 from dadp_bench.protocol.predictor import Predictor
 
 INPUTS = "obs", "reward", "state", "noise"
@@ -36,6 +42,11 @@ class Policy:
     the policy is labelled `context`."""
     few_shot: bool = False
     """Whether it first plays 4 unscored episodes on each body. It needs a `context_size`."""
+    demonstration_size: int = 0
+    """With any, the policy is labelled `demonstration`, and `obs` has so many more columns. Use the
+    task's actions + 2. `step` is first led along the demonstration, where those hold the action
+    that was taken, the return from there on, and 1. Its actions are dropped. Each scored episode
+    then starts with the context that this left, and with zeros in those columns."""
 
     def __post_init__(self) -> None:
         for size in (self.state_size, self.noise_size):
@@ -47,6 +58,11 @@ class Policy:
             raise AgentError("context_size is a whole number from 0 to state_size.")
         if self.few_shot and not self.context_size:
             raise AgentError("A few_shot policy needs a context_size, or it forgets its practice.")
+        if self.demonstration_size and (self.few_shot or not self.context_size):
+            raise AgentError(
+                "A policy with a demonstration needs a context_size to keep it in, and cannot be "
+                "few_shot."
+            )
 
 
 class PolicyAgent:
@@ -146,7 +162,63 @@ class ContextPolicyAgent(PolicyAgent, ContextAgent):
         self.state[first, : -self.policy.context_size] = 0
 
 
+class DemonstrationPolicyAgent(PolicyAgent, DemonstrationAgent):
+    def reset(self, batch_size: int = 1, seed: int = 0) -> None:
+        super().reset(batch_size, seed)
+        self._waiting: dict[int, Demonstration] = {}  # By slot.
+        self._contexts: dict[int, tuple[Demonstration, np.ndarray]] = {}  # By the former's id.
+
+    def demonstrate(self, slot: int, demonstration: Demonstration) -> None:
+        if (needed := demonstration.actions.shape[1] + 2) != self.policy.demonstration_size:
+            raise AgentError(f"On this task, a policy's demonstration_size must be {needed}.")
+        self._waiting[slot] = demonstration
+
+    def keep_slots(self, kept: np.ndarray) -> None:
+        super().keep_slots(kept)
+        rows = np.cumsum(kept) - 1
+        self._waiting = {int(rows[slot]): own for slot, own in self._waiting.items() if kept[slot]}
+
+    def act(self, obs: np.ndarray, reward: Any, first: Any) -> np.ndarray:
+        blank = np.zeros((*np.shape(obs)[:-1], self.policy.demonstration_size), np.float32)
+        return super().act(np.concatenate((obs, blank), axis=-1), reward, first)
+
+    def _forget(self, first: np.ndarray) -> None:
+        if not set(np.flatnonzero(first).tolist()) <= self._waiting.keys():
+            raise InputError(
+                "Call demonstrate(slot, demonstration) before each episode's first act()."
+            )
+        new = {id(own): own for own in self._waiting.values() if id(own) not in self._contexts}
+        contexts = self._watch([*new.values()]) if new else ()
+        for own, context in zip(new.values(), contexts, strict=True):
+            self._contexts[id(own)] = own, context
+        self.state[first] = 0
+        for slot, own in self._waiting.items():
+            self.state[slot, -self.policy.context_size :] = self._contexts[id(own)][1]
+        self._waiting = {}
+
+    def _watch(self, demonstrations: list[Demonstration]) -> np.ndarray:
+        """The context (N, context_size) that each leaves."""
+        policy, shown = self.policy, list(map(shown_rows, demonstrations))
+        state = np.zeros((len(shown), policy.state_size), np.float32)
+        for step in range(max(map(len, shown))):
+            going = [at for at, rows in enumerate(shown) if step < len(rows)]
+            rows = np.array([shown[at][step] for at in going])
+            noise = self._rng.standard_normal((len(going), policy.noise_size), np.float32)
+            state[going] = self.step(rows[:, 1:].copy(), rows[:, 0].copy(), state[going], noise)[1]
+        return state[:, -policy.context_size :]
+
+
+def shown_rows(demonstration: Demonstration) -> np.ndarray:
+    """(T + 1, ...): the reward that came with each observation, and then the step's `obs`."""
+    observations, actions, rewards = demonstration
+    to_go = np.append(rewards[::-1].cumsum()[::-1], 0)
+    columns = np.append(0, rewards), observations, np.pad(actions, ((0, 1), (0, 0))), to_go
+    return np.column_stack((*columns, np.ones(len(to_go)))).astype(np.float32)
+
+
 def policy_agent(policy: Policy, name: str | None = None) -> PolicyAgent:
+    if policy.demonstration_size:
+        return DemonstrationPolicyAgent(policy, name)
     return (ContextPolicyAgent if policy.context_size else PolicyAgent)(policy, name)
 
 
@@ -171,7 +243,8 @@ def as_agent(given: Any) -> Agent:
         if _takes(given, len(INPUTS)) and not _takes(given, 1):
             state, noise, context = (getattr(given, f"{part}_size", 0) for part in SIZED)
             few_shot = getattr(given, "few_shot", False)
-            return policy_agent(Policy(given, state, noise, settings, context, few_shot))
+            shown = getattr(given, "demonstration_size", 0)
+            return policy_agent(Policy(given, state, noise, settings, context, few_shot, shown))
         if _takes(given, 1):
             return PolicyAgent(Policy(_stateless(given), settings=settings), _name_of(given))
     raise AgentError(

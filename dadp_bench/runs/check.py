@@ -3,6 +3,7 @@
 The agent is shown recorded observations, so that two trials can differ in exactly one respect.
 """
 
+import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,9 +18,19 @@ from dadp_bench.envs.stepper import Stepper
 from dadp_bench.players.resolve import find_agent, find_players
 from dadp_bench.plumbing.errors import AgentError
 from dadp_bench.portable.file import release
-from dadp_bench.protocol.agent import Agent, ContextAgent, PrivilegedAgent, TaskInfo, task_info
-from dadp_bench.protocol.episodes import checked_actions
+from dadp_bench.protocol.agent import (
+    Agent,
+    ContextAgent,
+    Demonstration,
+    DemonstrationAgent,
+    PrivilegedAgent,
+    TaskInfo,
+    task_info,
+)
+from dadp_bench.protocol.episodes import checked_actions, run_episodes
 from dadp_bench.protocol.policy import as_agent
+from dadp_bench.protocol.random_agent import RandomAgent
+from dadp_bench.protocol.starts import starts_for
 
 SLOTS, STEPS = 5, 20
 """A trial is two episodes of this many steps in each slot."""
@@ -176,12 +187,21 @@ def _actions(agent: Agent, task: Task, trial: _Trial, kept: np.ndarray | None) -
         for slot in np.flatnonzero(first).tolist():
             if isinstance(agent, ContextAgent):
                 agent.change_body(slot)
+            if isinstance(agent, DemonstrationAgent):
+                agent.demonstrate(slot, _some_demonstration(task))
             if isinstance(agent, PrivilegedAgent):
                 agent.reveal_body(slot, task.training.domains[0].parameters)
         answer = agent.act(trial.observations[step, shown], trial.rewards[step, shown], first)
         busy, times = np.ones(len(shown), bool), np.full(len(shown), step % STEPS)
         actions[step, shown] = checked_actions(answer, task.action_size, busy, times)
     return actions
+
+
+@functools.cache
+def _some_demonstration(task: Task) -> Demonstration:
+    starts = starts_for(task.training.domains[:1], 1, "check")
+    (episode,) = run_episodes(RandomAgent(task_info(task)), starts, threads=1)
+    return Demonstration(episode.observations, episode.actions, episode.rewards)
 
 
 def _differ(one: np.ndarray, other: np.ndarray, tolerance: float = ROUNDING) -> bool:

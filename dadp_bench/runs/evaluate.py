@@ -33,6 +33,7 @@ def evaluate(
     slots: int = DEFAULT_SLOTS,
     threads: int | None = None,
     progress: bool = True,
+    demonstration: bool = False,
 ) -> Result | SuiteResults:
     """Score an agent on one task or several.
 
@@ -53,6 +54,8 @@ def evaluate(
         slots: The most episodes to run at once.
         threads: Cores to use. By default, all that this process may use.
         progress: Whether to show a progress bar.
+        demonstration: Whether one of our agents gets an episode on each test body. An agent that
+            is written to take one always gets it.
     """
     if task is None and isinstance(agent, Mapping):
         task = list(agent)
@@ -72,7 +75,9 @@ def evaluate(
         progress=progress,
     )
     tasks = [own.name for own in select_tasks(names, suite)]
-    own_name, players = find_players(agent, tasks, named=bool(names), train_seed=train_seed)
+    own_name, players = find_players(
+        agent, tasks, named=bool(names), train_seed=train_seed, demonstration=demonstration
+    )
     with limited_to(threads):
         jobs = jobs_for(name or own_name, players, conditions, suite)
         return merge_by_suite([job.play() for job in jobs], names_several(suite))

@@ -25,6 +25,7 @@ def export(
     checkpoints: Checkpoints = (),
     suite: str | Sequence[str] | None = None,
     train_seed: int | None = None,
+    demonstration: bool = False,
 ) -> dict[Path, float]:
     """Write portable policies. Returns each file with its largest difference from the agent.
 
@@ -35,6 +36,7 @@ def export(
         checkpoints: With a name, as for `eval --checkpoint`.
         suite: By default, that of `task`.
         train_seed: Labels a run whose agent does not.
+        demonstration: Whether to write the form of one of our agents that takes one.
     """
     require("torch", "onnxscript")
     if out is None:
@@ -56,6 +58,7 @@ def export(
         checkpoints=paths,
         train_seed=train_seed,
         purpose="inspecting",
+        demonstration=demonstration,
     )
     if is_policy_file(out) and len(players) > 1:
         raise InputError(

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 from dadp_bench.core.registry import get_task, select_suites
 from dadp_bench.core.suite import Suite
 from dadp_bench.core.variant import CONTROL, CONTROLS
+from dadp_bench.experts.demonstrations import demonstrations, demonstrator
 from dadp_bench.experts.fresh_bounds import fresh_bounds
 from dadp_bench.experts.freshness import check_references
 from dadp_bench.players.resolve import Player
 from dadp_bench.portable.file import release
-from dadp_bench.protocol.agent import Agent
+from dadp_bench.protocol.agent import Agent, DemonstrationAgent
 from dadp_bench.protocol.evaluation import Conditions, bodies_to_score, evaluate_task, run_record
 from dadp_bench.protocol.fresh import is_fresh
 from dadp_bench.protocol.records import RunRecord
@@ -38,7 +39,8 @@ class Job(NamedTuple):
             task, seed = self.run.task, self.run.train_seed
             is_drawn = any(is_fresh(get_task(task), split) for split in self.splits)
             bounds = fresh_bounds(get_task(task), self.conditions.seed) if is_drawn else ()
-            return evaluate_task(self.agent, task, self.conditions, self.name, seed, stop, bounds)
+            run = self.agent, task, self.conditions, self.name, seed
+            return evaluate_task(*run, stop, bounds, demonstrations)
         finally:
             release(self.agent)
 
@@ -60,6 +62,8 @@ def _job(name: str, player: Player, conditions: Conditions, suite: Suite) -> Job
     scored, custom = bodies_to_score(get_task(task), suite, conditions)
     if scored and get_task(task).has_experts:
         check_references(get_task(task))
+    if isinstance(agent, DemonstrationAgent):
+        demonstrator(get_task(task))  # A task with no experts has none.
     run = run_record(agent, task, train_seed, conditions.slots)
     splits = {body.split for body in scored + custom}
     if name.lower() in CONTROLS and run.settings.get(CONTROL) != name.lower():

@@ -52,6 +52,7 @@ def score(
     slots: int = DEFAULT_SLOTS,
     device: str | None = None,
     threads: int | None = None,
+    demonstration: bool = False,
 ) -> Result | SuiteResults:
     """What `dadp-bench eval` does. The arguments are its flags, and mostly those of `evaluate`.
 
@@ -86,6 +87,7 @@ def score(
             train_seed=train_seed,
             device=device,
             purpose="acting" if conditions.protocol == "quick" else "long scoring",
+            demonstration=demonstration,
         )
         jobs = jobs_for(name, players, conditions, suite)
         if not several:

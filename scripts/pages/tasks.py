@@ -68,6 +68,9 @@ def sections(name: str) -> Iterator[str]:
         ),
         ["parameter", "meaning", "unit", "nominal", "training range", "sound range"],
     )
+    if any(split.draw for split in task.card.splits.values()):
+        yield f'Its bodies are drawn. `dadp_bench.references("{task.name}")` lists them.'
+        return
     columns = list(task.ranges) if len(task.ranges) <= MAX_COLUMNS else []
     if not columns:
         yield f"Its bodies are in [`task.yaml`](../dadp_bench/tasks/{task.folder.name}/task.yaml)."

@@ -13,6 +13,9 @@ compact:
     HalfCheetahRewired: &rewired {training: {updates: 13000}}
     Walker2dRewired: *rewired
     AntRewired: *rewired
+    # As long as `kalman` takes on these.
+    QuadrupedDamaged: &quadruped {training: {updates: 30000}}
+    QuadrupedRewired: *quadruped
     # Every agent gets about a minute of one core on these.
     HopperParam: &meta {width: 128, training: {updates: 8000, batch: 256}}
     WalkerParam: *meta

@@ -9,9 +9,10 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from dadp_agents.common.config import Backbone, Small
+from dadp_agents.common.demonstration import Shown, Watcher
 from dadp_agents.common.layers import mlp
 from dadp_bench import TaskInfo
-from dadp_bench.kit import Model, Scaling, Windows, memorise, recall
+from dadp_bench.kit import Scaling, Windows, memorise, recall
 
 
 class DecisionConfig(Backbone):
@@ -81,11 +82,13 @@ class Block(nn.Module):
         return tokens + self.dropout(self.feedforward(tokens))
 
 
-class DecisionModel(Model):
+class DecisionModel(Watcher):
     target_return: Tensor
     """What evaluation asks for at the start of every episode, in units of `return_scale`."""
     memory: int
     """How many steps `act` needs, the present one included."""
+    lesson_size = 2
+    """The demonstration's steps so far, and its return."""
 
     def __init__(
         self, config: DecisionConfig, task: TaskInfo, scaling: Scaling, state_size: int
@@ -137,19 +140,35 @@ class DecisionModel(Model):
     def step(
         self, states: Tensor, reward: Tensor, memory: Tensor, noise: Tensor
     ) -> tuple[Tensor, Tensor]:
+        return self._step(states, reward, memory, None)
+
+    def watch(self, shown: Shown, lesson: Tensor) -> Tensor:
+        steps, episode_return = lesson[:, :1], lesson[:, 1:2]
+        return torch.cat((steps + 1, shown.to_go.where(steps == 0, episode_return)), dim=1)
+
+    def follow(
+        self, lesson: Tensor, states: Tensor, reward: Tensor, memory: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """It aims at the demonstration's return."""
+        return self._step(states, reward, memory, lesson)
+
+    def _step(
+        self, states: Tensor, reward: Tensor, memory: Tensor, lesson: Tensor | None
+    ) -> tuple[Tensor, Tensor]:
         """The memory holds the last rows, rewards and returns, padded as by `Windows`."""
         kept, reward = self.memory - 1, reward[:, None]
         steps, past, rewards, returns = memory.split((1, kept * sum(self.sizes), kept, kept), dim=1)
         rows = recall(past, states, steps == 0, self.sizes[1])
         rewards = torch.cat((rewards[:, :-1], reward, torch.zeros_like(reward)), dim=1)
         returns = torch.cat((returns, returns[:, -1:] - reward), dim=1)
-        returns = torch.where(steps == 0, self.target_return * self.policy.return_scale, returns)
+        target = self.target_return * self.policy.return_scale if lesson is None else lesson[:, 1:2]
+        returns = torch.where(steps == 0, target, returns)
         times = steps.long() + torch.arange(-kept, 1, device=steps.device)
-        action = self.act(Steps(rows, rewards, returns, times))
+        action = self.act(Steps(rows, rewards, returns, times), lesson)
         return action, torch.cat(
             (steps + 1, memorise(rows, action), rewards[:, 1:], returns[:, 1:]), dim=1
         )
 
-    def act(self, steps: Steps) -> Tensor:
+    def act(self, steps: Steps, lesson: Tensor | None = None) -> Tensor:
         """(B, A) from the last `memory` steps, of which the present has no action or reward yet."""
         raise NotImplementedError

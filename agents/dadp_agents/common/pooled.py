@@ -14,10 +14,10 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from dadp_agents.common.config import Small, Width
+from dadp_agents.common.demonstration import Shown, Watcher
 from dadp_agents.common.layers import mlp
 from dadp_bench import Policy, Settings
 from dadp_bench.kit import (
-    Model,
     ModelAgent,
     Scaling,
     Share,
@@ -44,7 +44,7 @@ class PolicyConfig(Settings):
     training: Training
 
 
-class PooledActor(Model):
+class PooledActor(Watcher):
     reward_scale: Tensor
 
     def __init__(
@@ -64,12 +64,29 @@ class PooledActor(Model):
         self.actor = mlp(state + self.code_size, policy.width, policy.width, 2 * action_size)
         # Steps, the last row, z, and the softmax's denominator.
         self._parts = 1, sum(self.sizes), self.code_size, 1
-        self.state_size = sum(self._parts)
+        self.state_size = self.lesson_size = sum(self._parts)
 
     def step(
         self, states: Tensor, reward: Tensor, memory: Tensor, noise: Tensor
     ) -> tuple[Tensor, Tensor]:
         """z pools every transition that the memory has seen, and is 0 before the first."""
+        steps, rows, z, log_total = self._pooled(states, reward, memory)
+        action = self.mean_action(torch.cat((states, z), dim=1))
+        return action, torch.cat((steps + 1, memorise(rows, action), z, log_total), dim=1)
+
+    def watch(self, shown: Shown, lesson: Tensor) -> Tensor:
+        steps, rows, z, log_total = self._pooled(shown.states, shown.reward, lesson)
+        return torch.cat((steps + 1, memorise(rows, shown.action), z, log_total), dim=1)
+
+    def follow(
+        self, lesson: Tensor, states: Tensor, reward: Tensor, memory: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """As in the releases, z is the demonstration's alone."""
+        _, _, z, _ = lesson.split(self._parts, dim=1)
+        return self.mean_action(torch.cat((states, z), dim=1)), memory
+
+    def _pooled(self, states: Tensor, reward: Tensor, memory: Tensor) -> tuple[Tensor, ...]:
+        """The memory's parts, with the transition that led to `states`."""
         steps, past, z, log_total = memory.split(self._parts, dim=1)
         rows = recall(past, states, steps == 0, self.sizes[1])
         code = self.encode(self.transitions(rows[:, 0], reward, states))
@@ -78,9 +95,7 @@ class PooledActor(Model):
         grown = score.where(empty, torch.cat((log_total, score), 1).logsumexp(1, True))
         # An episode's first step has no transition behind it.
         z = z.where(steps == 0, z.lerp(code, (score - grown).exp()))
-        log_total = log_total.where(steps == 0, grown)
-        action = self.mean_action(torch.cat((states, z), dim=1))
-        return action, torch.cat((steps + 1, memorise(rows, action), z, log_total), dim=1)
+        return steps, rows, z, log_total.where(steps == 0, grown)
 
     def transitions(self, rows: Tensor, rewards: Tensor, reached: Tensor) -> Tensor:
         """From rows (..., S + A), their rewards (...) and the states that they led to (..., S)."""

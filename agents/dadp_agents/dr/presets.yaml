@@ -46,6 +46,25 @@ compact:
     AntRewired:
       imitation: {rounds: 20, steps: 100, updates: 500, longest: 200, drawn: 0.7, teacher: expert}
       reinforcement: {rounds: 30, noise: 0.12, final_noise: 0.06, warmup: 5, validate_every: 30}
+    QuadrupedDamaged:
+      width: 192
+      imitation: {rounds: 24, steps: 100, updates: 400, longest: 200, drawn: 0.7, teacher: expert}
+      reinforcement:
+        style: &style {bonus: 0.5, effort: 0.2, jerk: 0.2, states: [0.5, 0.5]}
+        rounds: 800
+        steps: 24
+        batch: 1536
+        noise: 0.18
+        discount: 0.98
+        trace: 0.9
+        divergence: 0.03
+        longest: 200
+        validate_every: 400
+    QuadrupedRewired:
+      imitation:
+        {rounds: 90, steps: 100, updates: 500, kept_rounds: 30, longest: 100, drawn: 0.7, teacher: expert}
+      reinforcement:
+        {style: *style, rounds: 200, steps: 24, batch: 1536, discount: 0.98, trace: 0.9, longest: 200, validate_every: 100}
 
 # PPO alone, for a task that has no experts. `train` chooses it there.
 scratch:

@@ -1,7 +1,8 @@
-"""The agents `focal` and `focal-few-shot`."""
+"""The agent `focal`, zero-shot, few-shot or with a demonstration."""
 
 from pathlib import Path
 
+from dadp_agents.common.demonstration import demonstrated
 from dadp_agents.common.pooled import pooling_episodes
 from dadp_agents.focal.model import Config, Focal
 from dadp_agents.focal.train import objectives
@@ -23,3 +24,9 @@ def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") ->
 
 def few_shot(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> Policy:
     return pooling_episodes(*METHOD.load(task, checkpoint, device))
+
+
+def with_demonstration(
+    task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu"
+) -> Policy:
+    return demonstrated(*METHOD.load(task, checkpoint, device))

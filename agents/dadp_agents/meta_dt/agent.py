@@ -7,9 +7,10 @@ import numpy as np
 from torch import Tensor
 
 from dadp_agents.common.decision import Steps
+from dadp_agents.common.demonstration import demonstrated
 from dadp_agents.common.lag import LaggedPairs
 from dadp_agents.meta_dt.model import Config, MetaDt, WorldModel
-from dadp_bench import TaskInfo
+from dadp_bench import Policy, TaskInfo
 from dadp_bench.kit import Method, ModelAgent, Objective, Sampler, Windows
 
 
@@ -45,3 +46,9 @@ METHOD = Method[Config, MetaDt]("meta-dt", Path(__file__).parent, Config, MetaDt
 
 def load(task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu") -> ModelAgent[MetaDt]:
     return ModelAgent(*METHOD.load(task, checkpoint, device))
+
+
+def with_demonstration(
+    task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu"
+) -> Policy:
+    return demonstrated(*METHOD.load(task, checkpoint, device))

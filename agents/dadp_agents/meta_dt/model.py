@@ -96,5 +96,5 @@ class MetaDt(DecisionModel):
         recent = self.with_codes(steps)
         return self.action_loss(self.actions(recent), imitated, recent)
 
-    def act(self, steps: Steps) -> Tensor:
+    def act(self, steps: Steps, lesson: Tensor | None = None) -> Tensor:
         return self.actions(self.with_codes(steps))[:, -1]

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import torch
 from torch import Tensor
 
 from dadp_agents.common.config import Imitating, Small
 from dadp_agents.common.decision import DecisionConfig, DecisionModel, Steps, Tokens
+from dadp_agents.common.demonstration import Shown, demonstrated
 from dadp_agents.common.lag import LaggedPairs
-from dadp_bench import TaskInfo
+from dadp_bench import Policy, TaskInfo
 from dadp_bench.kit import Method, ModelAgent, Objective, Scaling, Windows
 
 
@@ -28,6 +30,9 @@ class PromptDt(DecisionModel):
         super().__init__(config.policy, task, scaling, len(scaling.mean))
         self.config, self.memory = config, config.history + 1
         self.prompt_tokens = Tokens(config.policy, self.sizes, task.horizon)
+        # The lesson also holds the demonstration's last rows, each with its return-to-go.
+        self._shown_size = sum(self.sizes) + 1
+        self.lesson_size = DecisionModel.lesson_size + (config.prompt + 1) * self._shown_size
 
     def prompted(self, steps: Steps, prompt: Steps) -> Tensor:
         return self.actions(steps, (self.prompt_tokens(prompt), prompt.times))
@@ -35,8 +40,20 @@ class PromptDt(DecisionModel):
     def losses(self, steps: Steps, prompt: Steps, imitated: Tensor) -> dict[str, Tensor]:
         return self.action_loss(self.prompted(steps, prompt), imitated, steps)
 
-    def act(self, steps: Steps) -> Tensor:
-        prompt = steps.part(slice(-1 - self.config.prompt, -1))
+    def watch(self, shown: Shown, lesson: Tensor) -> Tensor:
+        kept = lesson[:, DecisionModel.lesson_size + self._shown_size :]
+        parts = super().watch(shown, lesson), kept, shown.states, shown.action, shown.to_go
+        return torch.cat(parts, dim=1)
+
+    def shown_steps(self, lesson: Tensor) -> Steps:
+        """The end of the demonstration. No token is made of a reward, so those are left out."""
+        shown = lesson[:, DecisionModel.lesson_size :].unflatten(1, (-1, self._shown_size))
+        times = lesson[:, :1].long() + torch.arange(-shown.shape[1], 0, device=lesson.device)
+        return Steps(shown[..., :-1], torch.zeros_like(shown[..., -1]), shown[..., -1], times)
+
+    def act(self, steps: Steps, lesson: Tensor | None = None) -> Tensor:
+        source = steps if lesson is None else self.shown_steps(lesson)
+        prompt = source.part(slice(-1 - self.config.prompt, -1))
         return self.prompted(steps.part(slice(-self.policy.context, None)), prompt)[:, -1]
 
 
@@ -62,3 +79,9 @@ def load(
     task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu"
 ) -> ModelAgent[PromptDt]:
     return ModelAgent(*METHOD.load(task, checkpoint, device))
+
+
+def with_demonstration(
+    task: TaskInfo, checkpoint: Path | None = None, device: str = "cpu"
+) -> Policy:
+    return demonstrated(*METHOD.load(task, checkpoint, device))

@@ -1,6 +1,7 @@
 """The agent `rma`."""
 
 from pathlib import Path
+from statistics import fmean
 
 import torch
 
@@ -29,14 +30,16 @@ def fit(config: Config, run: OnlineRun) -> Rma:
     else:
         for weight in model.actor[-1].parameters():
             weight.data *= GENTLE_START
-    reinforce(model, run, _experts_reward(task) if imitation else found.usual_reward)
+    has_scale = imitation or get_task(task.name).card.bounds
+    reinforce(model, run, _full_reward(task) if has_scale else found.usual_reward)
     return model
 
 
-def _experts_reward(task: TaskInfo) -> float:
+def _full_reward(task: TaskInfo) -> float:
+    """The size of a step's reward at a score of 100."""
     own = get_task(task.name)
-    total = sum(abs(own.reference(one).expert) for one in own.training.domains)
-    return total / (len(own.training.domains) * task.horizon)
+    scales = (own.bounds(body.split, body.index) for body in own.training.domains)
+    return fmean(abs(bounds.expert) for bounds in scales if bounds) / task.horizon or 1.0
 
 
 METHOD = OnlineMethod[Config, Rma](

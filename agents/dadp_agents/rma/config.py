@@ -44,6 +44,17 @@ class Imitation(Stage):
     of a task that has one for any body."""
 
 
+class Style(Settings):
+    """What each step pays besides in training: a bonus, less these costs."""
+
+    bonus: Weight
+    effort: Weight = 0
+    jerk: Weight = 0
+    """On the action's mean square, and on that of its change."""
+    states: list[Weight] = []
+    """On the square of the first observation, of the second, and so on."""
+
+
 class Reinforcement(Stage):
     final_noise: Rate
     warmup: Count
@@ -60,11 +71,9 @@ class Reinforcement(Stage):
     clip: Rate
     reward_cap: float | None = None
     """The most that a step pays in training."""
-    effort_cost: Weight = 0
-    jerk_cost: Weight = 0
-    """What a step pays less in training, for its action's mean square, and that of its change."""
-    state_costs: list[Weight] = []
-    """The same for the square of the first observation, the second, and so on."""
+    style: Style | None = None
+    longest: Count | None = None
+    """Steps at which its episodes are cut."""
     sensor_noise: Weight = 0
     """The most that an episode gets, on a task whose own ranges have none."""
     validate_every: Count

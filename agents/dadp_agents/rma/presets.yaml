@@ -49,6 +49,27 @@ compact:
       estimate: {fading: 0.97}
       imitation: {rounds: 20, steps: 100, updates: 500, longest: 200, drawn: 0.7, teacher: expert}
       reinforcement: {rounds: 30, noise: 0.12, final_noise: 0.06, warmup: 5, validate_every: 30}
+    QuadrupedDamaged:
+      width: 192
+      estimate: {fading: 0.9}
+      imitation: {rounds: 24, steps: 100, updates: 400, longest: 200, drawn: 0.7, teacher: expert}
+      reinforcement:
+        style: &style {bonus: 0.5, effort: 0.2, jerk: 0.2, states: [0.5, 0.5]}
+        rounds: 800
+        steps: 24
+        batch: 1536
+        noise: 0.18
+        discount: 0.98
+        trace: 0.9
+        divergence: 0.03
+        longest: 200
+        validate_every: 400
+    QuadrupedRewired:
+      estimate: {fading: 0.99}
+      imitation:
+        {rounds: 90, steps: 100, updates: 500, kept_rounds: 30, longest: 100, drawn: 0.7, teacher: expert}
+      reinforcement:
+        {style: *style, rounds: 200, steps: 24, batch: 1536, discount: 0.98, trace: 0.9, longest: 200, validate_every: 100}
 
 # PPO alone, for a task that has no experts. `train` chooses it there.
 scratch:
@@ -81,7 +102,19 @@ teacher:
     QuadrupedDamaged:
       width: 192
       reinforcement:
-        {state_costs: [1.5, 1.5, 0, 0, 0, 0.2, 0.01, 0.01], rounds: 1100, slots: 256, steps: 24, batch: 1536, noise: 0.35, final_noise: 0.1, discount: 0.98, trace: 0.9, divergence: 0.04, effort_cost: 0.25, jerk_cost: 0.15, sensor_noise: 0, validate_every: 550}
+        style: *style
+        rounds: 1200
+        slots: 256
+        steps: 24
+        batch: 1536
+        noise: 0.35
+        final_noise: 0.1
+        discount: 0.98
+        trace: 0.9
+        divergence: 0.04
+        longest: 200
+        sensor_noise: 0
+        validate_every: 400
     QuadrupedRewired:
       reinforcement:
-        {state_costs: [1.5, 1.5, 0, 0, 0, 0.2, 0.01, 0.01], rounds: 500, slots: 256, steps: 24, batch: 1536, noise: 0.35, final_noise: 0.12, discount: 0.98, trace: 0.9, divergence: 0.04, effort_cost: 0.25, jerk_cost: 0.15, sensor_noise: 0, validate_every: 250}
+        {style: *style, rounds: 450, slots: 256, steps: 24, batch: 1536, noise: 0.35, final_noise: 0.12, discount: 0.98, trace: 0.9, divergence: 0.04, sensor_noise: 0, validate_every: 450}

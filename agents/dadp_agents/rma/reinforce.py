@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from dadp_agents.common.layers import mlp
-from dadp_agents.rma.config import Reinforcement
+from dadp_agents.rma.config import Reinforcement, Style
 from dadp_agents.rma.model import Rma
 from dadp_agents.rma.rollout import Player, Steps, transitions
 from dadp_agents.rma.teacher import agent_of
@@ -30,16 +30,14 @@ def advantages(
     return errors
 
 
-def style_costs(steps: Steps, model: Rma) -> Tensor:
-    """(T, B): what training charges for large and for jerky actions, and for some observations."""
-    config, actions = model.config.reinforcement, steps.actions.clamp(-1, 1)
-    charged = (steps.reached * model.scale + model.mean)[..., : len(config.state_costs)]
-    costs = charged.square() @ charged.new_tensor(config.state_costs[: charged.shape[2]])
-    costs += config.effort_cost * actions.square().mean(dim=2)
-    costs[1:] += (
-        config.jerk_cost * actions.diff(dim=0).square().mean(dim=2) * (1 - steps.ended[:-1])
-    )
-    return costs
+def style_pay(steps: Steps, model: Rma, style: Style) -> Tensor:
+    """(T, B). It is never below 0, or a robot that struggles would rather fall."""
+    actions = steps.actions.clamp(-1, 1)
+    charged = (steps.reached * model.scale + model.mean)[..., : len(style.states)]
+    costs = charged.square() @ charged.new_tensor(style.states[: charged.shape[2]])
+    costs += style.effort * actions.square().mean(dim=2)
+    costs[1:] += style.jerk * actions.diff(dim=0).square().mean(dim=2) * (1 - steps.ended[:-1])
+    return (style.bonus - costs).clamp(min=0)
 
 
 class Ppo(nn.Module):
@@ -60,7 +58,8 @@ class Ppo(nn.Module):
         values, following = (self.value(one, steps.bodies) for one in (steps.inputs, steps.reached))
         cap = self._config.reward_cap
         rewards = self._gain * (steps.rewards if cap is None else steps.rewards.clamp(max=cap))
-        rewards -= self._gain * style_costs(steps, self.model)
+        if self._config.style:
+            rewards += self._gain * style_pay(steps, self.model, self._config.style)
         gains = advantages(rewards, values, following, steps, self._config)
         standardised = (gains - gains.mean()) / (gains.std(correction=0) + 1e-8)
         means = self.model(steps.inputs)
@@ -105,7 +104,11 @@ def reinforce(model: Rma, run: OnlineRun, usual: float) -> None:
         "validate_every": config.validate_every,
     }
     loop = run.loop("policy", ppo, optimiser, config.rounds, **selection)
-    options = {"drawn": config.drawn, "sensor_noise": config.sensor_noise}
+    options = {
+        "drawn": config.drawn,
+        "longest": config.longest,
+        "sensor_noise": config.sensor_noise,
+    }
     arena = run.arena(
         f"policy-{loop.done}", config.slots, plain_wiring=model.config.told, **options
     )
