@@ -66,7 +66,7 @@ def record_problems(name: str, provenance: Provenance, unaltered: bool = False) 
         task = get_task(provenance.task)
         if provenance.suite != task.card.version:
             yield f"It was built on {task.name} {provenance.suite}, not {task.card.version}."
-        training = task.training.name, [domain.parameters for domain in task.training.domains]
+        training = task.training.name, [domain.to_dict() for domain in task.training.domains]
         if provenance.split != CUSTOM and (provenance.split, provenance.domains) != training:
             yield f"Its domain table is not the task's {task.training.name} split."
     if plan := defined_plan(name):

@@ -95,7 +95,7 @@ compact:
     Walker2dRewired: *rewired
     AntRewired: *rewired
     # As long as `kalman` takes on these.
-    QuadrupedDamaged: &quadruped {encoder: {training: {updates: 6000}}, policy: {training: {updates: 9000}}}
+    QuadrupedDamaged: &quadruped {encoder: {training: {updates: 5000}}, policy: {training: {updates: 9000}}}
     QuadrupedRewired: *quadruped
     # Every agent gets about a minute of one core on these.
     HopperParam: &meta {encoder: &brief {training: {updates: 2000}}, policy: &small {width: 128, history_width: 64, training: {updates: 2400, batch: 256}}}

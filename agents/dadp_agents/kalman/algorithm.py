@@ -114,9 +114,15 @@ class Kalman(Model):
     def __init__(self, config: Config, action_size: int, scaling: Scaling) -> None:
         super().__init__(action_size, scaling)
         self.config, size, states = config, config.code_size, self.sizes[0]
-        model_layers = states + action_size, *[config.model_width] * 2, (states + 1) * (size + 2)
-        policy_layers = states + size, *[config.policy_width] * 2, action_size * (size + 1)
+        self._gains = action_size * config.linear_in_action  # Outputs for each part of y.
+        model_inputs = states + action_size - self._gains
+        policy_inputs = states + size * (not config.linear_in_code)
+        model_outputs = (states + 1) * (size + 2 + self._gains)
+        model_layers = model_inputs, *[config.model_width] * 2, model_outputs
+        policy_layers = policy_inputs, *[config.policy_width] * 2, action_size * (size + 1)
         self.world = mlp(*model_layers, activation=nn.SiLU)
+        if config.linear_in_action:
+            self.mixing = nn.Linear(action_size, action_size * (size + 1), bias=False)
         self.actor = mlp(*policy_layers, activation=nn.SiLU)
         # The logarithm of τ, for each output and for all, and the logit of q.
         starts = {
@@ -140,14 +146,21 @@ class Kalman(Model):
 
     def predict(self, states: Tensor, actions: Tensor) -> Prediction:
         """Equation (1)."""
-        inputs = torch.cat((states.clamp(-FARTHEST_STATE, FARTHEST_STATE), actions), dim=-1)
-        output = self.world(inputs).unflatten(-1, (-1, self.config.code_size + 2))
-        spread = F.softplus(output[..., -1]) + LEAST_SPREAD
-        return Prediction(output[..., 0], output[..., 1:-1], spread)
+        inputs = states.clamp(-FARTHEST_STATE, FARTHEST_STATE)
+        if not self.config.linear_in_action:
+            inputs = torch.cat((inputs, actions), dim=-1)
+        output = self.world(inputs).unflatten(-1, (self.sizes[0] + 1, -1))
+        terms, spread = output[..., : self.config.code_size + 1], output[..., -1]  # f and F; σ
+        if self.config.linear_in_action:  # The code mixes the actions, and the state sets a gain.
+            mixed = self.mixing(actions).unflatten(-1, (self._gains, -1))
+            terms = terms + output[..., -1 - self._gains : -1] @ mixed
+        return Prediction(terms[..., 0], terms[..., 1:], F.softplus(spread) + LEAST_SPREAD)
 
     def action(self, states: Tensor, codes: Tensor) -> Tensor:
         """Equation (2)."""
-        inputs = torch.cat((states.clamp(-FARTHEST_STATE, FARTHEST_STATE), codes), dim=-1)
+        inputs = states.clamp(-FARTHEST_STATE, FARTHEST_STATE)
+        if not self.config.linear_in_code:
+            inputs = torch.cat((inputs, codes), dim=-1)
         output = self.actor(inputs).unflatten(-1, (self.sizes[1], -1))
         return (output * F.pad(codes, (1, 0), value=1.0)[..., None, :]).sum(dim=-1).tanh()
 

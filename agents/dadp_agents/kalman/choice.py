@@ -46,7 +46,8 @@ def choose(model: Kalman, task: TaskInfo | None) -> None:
         )
         return fmean(result.scores[0].normalized or 0 for result in results)
 
-    if not splits or (needed := score(model) + model.config.margin) >= 100:
+    margin = model.config.margin
+    if not splits or margin >= 100 or (needed := score(model) + margin) >= 100:
         return
     scored = [(score(variant), variant) for variant in variants(model)]
     best_score, best = max(scored, key=lambda pair: pair[0])

@@ -43,12 +43,18 @@ class Config(Settings):
     code_size: Annotated[Count, Field(le=64)]
     model_width: Width
     policy_width: Width
+    linear_in_action: bool = False
+    """Whether the model's network sees only the state, and the action enters linearly."""
+    linear_in_code: bool = False
+    """The same for the policy's network and the code. With hundreds of bodies and a large code,
+    networks that see everything learn the training bodies by heart."""
     sensor_noise: Weight
     """The most that training adds to observations, in their standard deviations."""
     few_bodies: Small
     """With no more training bodies than this, it acts on the nearest one's code."""
     margin: Weight = 3
-    """In normalised points: how much better on `IID` and `Val` another trust must do to be kept."""
+    """In normalised points: how much better on `IID` and `Val` another trust must do to be kept.
+    With 100, no other is tried."""
     clean_actions: bool = True
     """Whether to imitate the right actions, where the data has them, and not the executed ones."""
     codes: CodesConfig

@@ -1,4 +1,4 @@
-# One set of values for every task, but for the size of the quadrupeds' code.
+# One set of values for every task but the quadrupeds.
 compact:
   code_size: 12
   model_width: 128
@@ -23,5 +23,17 @@ compact:
       {updates: 12000, batch: 512, opening_share: 0.2, optimiser: soap, learning_rate: 3e-3, decay: linear, warmup: 0.01, weight_decay: 0.01}
   tasks:
     # Twelve motors have 36 ways to be wired or damaged, and each needs a direction.
-    QuadrupedDamaged: &quadruped {code_size: 44}
-    QuadrupedRewired: *quadruped
+    QuadrupedDamaged:
+      code_size: 44
+      margin: 100
+      codes: &codes {training: {updates: 6000}}
+      filter: {training: {updates: 40, learning_rate: 0.25}}
+      policy: &policy {filtered_steps: 6e5, training: {updates: 15000}}
+    QuadrupedRewired:
+      code_size: 44
+      linear_in_action: true
+      linear_in_code: true
+      margin: 100
+      codes: *codes
+      filter: {switch_share: 0, training: {updates: 40, learning_rate: 0.25}}
+      policy: *policy

@@ -10,7 +10,7 @@ datasets:
   mini: 1
   recovery:
     episodes: 8
-    noise: 0.1
+    noise: 0.15
     mistakes: {opening: [1, 12], rate: 0.03, length: [1, 12], share: 1}
 # The task's code draws within these ranges, so that a large robot is also heavy and strong.
 groups:

@@ -10,8 +10,8 @@ datasets:
   mini: 1
   recovery:
     episodes: 8
-    noise: 0.1
-    mistakes: {opening: [1, 5], rate: 0.06, length: [1, 5], share: 0.6}
+    noise: 0.2
+    mistakes: {opening: [1, 5], rate: 0.04, length: [1, 5], share: 0.6}
 # The task's code draws within these ranges, so that a large robot is also heavy and strong.
 groups:
   - trunk_mass: [3.2, 14]
