@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from dadp_bench import Shipped, UnsupportedTaskError, task_info
-from dadp_bench.core.suite import OURS
+from dadp_bench.core.suite import META, OURS
 from dadp_bench.players.exported import update_graph
 from dadp_bench.players.installed import AGENTS, find, is_ours, registered
 from dadp_bench.protocol.policy import as_agent
@@ -17,7 +17,9 @@ def shipped_agents() -> Iterator[tuple[str, Shipped, str]]:
     for name in filter(is_ours, registered(AGENTS)):
         factory = find(name)
         if isinstance(factory, Shipped) and factory.variant.information != "privileged":
-            for task in (task for suite in OURS for task in suite.tasks):
+            # On the other suites, an agent with a demonstration acts in torch.
+            suites = [META] if factory.variant.information == "demonstration" else OURS
+            for task in (task for suite in suites for task in suite.tasks):
                 with suppress(UnsupportedTaskError):
                     factory.checkpoint(task)
                     yield name, factory, task

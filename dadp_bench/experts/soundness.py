@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from dadp_bench.core.bodies import custom_domain
-from dadp_bench.core.parameter import MOTORS, Parameter, Range
+from dadp_bench.core.parameter import CABLES, MOTORS, Parameter, Range
 from dadp_bench.core.task import Task
 from dadp_bench.experts.policy import expert_of
 from dadp_bench.plumbing.errors import InputError
@@ -59,7 +59,8 @@ def sound_ranges(
         return []
 
     chosen = [task.known[task.family(typed)[0]] for typed in asked or task.known]
-    by_name = {one.family or one.name: one for one in chosen}
+    # Crossed cables change no physics.
+    by_name = {one.family or one.name: one for one in chosen if one.family != CABLES}
     with progress_bar(len(by_name), task.name, "parameter") as bar:
         for name, parameter in by_name.items():
             used = [parameter.nominal, *task.ranges.get(parameter.name, ())]

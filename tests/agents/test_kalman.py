@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import dadp_bench
 from dadp_agents.kalman import algorithm
 from dadp_agents.kalman.agent import METHOD, KalmanAgent
-from dadp_agents.kalman.algorithm import Belief, Prediction, swept, updated
+from dadp_agents.kalman.algorithm import Belief, Prediction, halved, updated
 from dadp_bench import kit
 from support import evaluate, interrupt_third_block
 from toy import GAINS, TOY, explore, toy_data
@@ -68,12 +68,27 @@ def test_only_a_filter_that_forgets_follows_a_switch():
     assert settled(outcomes, 0) > 0.9
 
 
-@given(st.integers(1, 12), st.integers(0, 99))
+@given(st.integers(1, 50), st.integers(0, 99))
 def test_the_exported_inverse_is_the_inverse(size, seed):
     torch.manual_seed(seed)
     roots = torch.randn(3, size, size, dtype=torch.float64) * torch.logspace(0, 2, size)[:, None]
     matrices = roots @ roots.mT + torch.eye(size)
-    np.testing.assert_allclose(swept(matrices), torch.linalg.inv(matrices), atol=1e-9)
+    np.testing.assert_allclose(halved(matrices), torch.linalg.inv(matrices), atol=1e-9)
+
+
+@pytest.mark.parametrize("is_linear", [True, False])
+def test_the_linear_forms_are_linear(is_linear):
+    settings = SMALL | {"linear_in_action": is_linear, "linear_in_code": is_linear}
+    scaling = kit.Windows(toy_data(explore)).scaling
+    torch.manual_seed(0)
+    model = METHOD.build(METHOD.preset("compact", "Toy", settings), TOY, scaling)
+    states, line = torch.randn(1, model.sizes[0]).expand(3, -1), torch.tensor([[-1.0], [0], [1]])
+    with torch.no_grad():
+        bases = model.predict(states, 3 * line.expand(-1, model.sizes[1])).basis
+        actions = model.action(states, 3 * line.expand(-1, 3)).atanh()
+    for low, middle, high in (bases, actions):
+        assert not torch.allclose(low, high, atol=1e-3)
+        assert torch.allclose(low + high, 2 * middle, atol=1e-4) == is_linear
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,7 @@
 """`rma` and `dr`, and the kit's parts for training in the simulator."""
 
 import csv
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,8 +10,9 @@ import torch
 import dadp_bench
 from dadp_agents.dr.agent import METHOD as DR
 from dadp_agents.rma.agent import METHOD as RMA
+from dadp_agents.rma.config import Style
 from dadp_agents.rma.model import Rma
-from dadp_agents.rma.reinforce import FASTEST_RATE, Ppo, advantages
+from dadp_agents.rma.reinforce import FASTEST_RATE, Ppo, advantages, style_pay
 from dadp_agents.rma.rollout import Player, Steps
 from dadp_bench.envs.stepper import Stepper
 from dadp_bench.kit import Arena, Scaling
@@ -149,3 +151,13 @@ def test_from_scratch_it_meets_sensor_noise_on_a_task_that_has_none():
     levels = [body["sensor_noise"] for body in arena.bodies]
     assert 0 <= min(levels) < max(levels) <= 0.03
     assert "sensor_noise" not in Arena("Hopper", 1, 0).bodies[0]
+
+
+def test_style_pays_less_for_effort_and_jerks_but_never_below_0():
+    actions = torch.tensor([0.0, 0.5, 0.5, -1.0, 1.0]).view(5, 1, 1)
+    ended = torch.tensor([0.0, 0, 0, 1, 0]).view(5, 1)
+    reached = torch.tensor([1.0, 0, 0, 0, 0]).view(5, 1, 1)
+    steps = Steps(None, actions, reached, None, None, None, ended)
+    model = SimpleNamespace(mean=torch.zeros(1), scale=torch.full((1,), 2.0))
+    style = Style(bonus=1, effort=0.4, jerk=0.4, states=[0.1])
+    assert style_pay(steps, model, style).ravel().tolist() == pytest.approx([0.6, 0.8, 0.9, 0, 0.6])

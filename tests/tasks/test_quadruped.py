@@ -145,6 +145,7 @@ def test_random_actions_score_about_0(name):
 
 
 @each_task
+@pytest.mark.filterwarnings("ignore:.*infinity")
 def test_a_slot_equals_a_single_environment_bit_for_bit(name):
     check_env(make(name, "Random").unwrapped, skip_render_check=True)
     envs, single = gym.make_vec(f"DADP-{name}-Extrap-v0", 3), make(name, "Extrap")
@@ -192,7 +193,7 @@ def test_recovery_data_replays_and_its_driver_errs(name, store):
         task=task,
         episodes=1,
         mistakes=task.card.datasets.recovery.mistakes,
-        custom=task.training.domains[2:12:3],
+        custom=task.training.domains[:3],
     )
     build_dataset(plan, progress=False)
     assert not dataset_problems(plan.id, progress=False)

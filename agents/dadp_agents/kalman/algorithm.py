@@ -25,6 +25,8 @@ mean as the filter grows sure, and also with time, since some of a code may neve
 2. `Kalman.filter_losses` learns the trust τ and the forgetting q, through the filter.
 3. `Kalman.policy_losses` trains (2) again, on the filter's own estimates.
 
+With `linear_in_action`, f and F are linear in a. With `linear_in_code`, g and G do not read w.
+
 `choice.py` then checks on `IID` and `Val` whether less trust does better.
 
 The linear last layer is that of ALPaCA (Harrison et al., 2018) and of function encoders (Ingebrand
@@ -49,6 +51,7 @@ FARTHEST_STATE = 8
 DRAW_DECAY = 0.9
 CODE_PACE = 7
 """How much faster than the networks' weights the codes move."""
+LARGEST_SWEPT = 12
 
 
 class Prediction(NamedTuple):
@@ -85,8 +88,22 @@ def updated(
 
 
 def inverse(matrices: Tensor) -> Tensor:
-    """Of positive definite matrices (B, K, K). ONNX has no such operator, so it gets `swept`."""
-    return swept(matrices) if torch.compiler.is_exporting() else torch.linalg.inv_ex(matrices)[0]
+    """Of positive definite matrices (B, K, K). ONNX has no such operator, so it gets `halved`."""
+    return halved(matrices) if torch.compiler.is_exporting() else torch.linalg.inv_ex(matrices)[0]
+
+
+def halved(matrices: Tensor) -> Tensor:
+    """Their inverses by Schur's complement, which leaves most of the work to matrix products."""
+    if matrices.shape[1] <= LARGEST_SWEPT:
+        return swept(matrices)
+    half = matrices.shape[1] // 2
+    first, joint = halved(matrices[:, :half, :half]), matrices[:, :half, half:]
+    carried = first @ joint
+    second = halved(matrices[:, half:, half:] - joint.mT @ carried)
+    corner = -carried @ second
+    upper = torch.cat((first - corner @ carried.mT, corner), dim=2)
+    whole = torch.cat((upper, torch.cat((corner.mT, second), dim=2)), dim=1)
+    return (whole + whole.mT) / 2  # Or else the filter would amplify its rounding, step by step.
 
 
 def swept(matrices: Tensor) -> Tensor:

@@ -49,7 +49,7 @@ class Quadruped(MujocoTask):
     derived_fields = ("sensordata",)
     camera = picture.CAMERA
     film = 200, 0.4
-    deepest_contact = 0.05
+    deepest_contact = 0.12
     kept_models = 1024
     parameters = (
         Parameter("trunk_mass", "without the legs", "kg", 6.7, 0, 1000),

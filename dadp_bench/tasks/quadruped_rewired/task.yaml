@@ -34,6 +34,28 @@ groups:
      cable7: [7, 9], cable8: [7, 9], cable9: [7, 9]}
   - {motor10: [-1, 1], motor11: [-1, 1], motor12: [-1, 1],
      cable10: [10, 12], cable11: [10, 12], cable12: [10, 12]}
+# As measured for QuadrupedDamaged.
+sound:
+  trunk_mass: [0.07, 1000]
+  hip_x: [0.005, 5]
+  hip_y: [0.005, 5]
+  leg_offset: [0.005, 1]
+  thigh_length: [0.005, 0.5]
+  calf_length: [0.005, 1.5]
+  hip_mass: [0.01, 100]
+  thigh_mass: [0.015, 100]
+  calf_mass: [0.003, 100]
+  hip_torque: [0.3, 10000]
+  knee_torque: [0.5, 10000]
+  friction: [0.01, 2]
+  gravity: [0, 150]
+  motor_strength: [0, 30]
+  action_delay: [0, 50]
+  sensor_noise: [0, 100]
+  slope: [-70, 70]
+  push: [0, 20]
+  motors: [-20, 20]
+  locks: [0, 1]
 splits:
   IID: {role: train, draw: 250, seed: 1, episodes: {quick: 1, standard: 2, paper: 4}}
   Val: {role: tune, draw: 25, seed: 1}
