@@ -27,6 +27,8 @@ CHEATS_SEEDS = 2
 def reference_errors() -> str:
     rows = []
     for task in (get_task(name) for suite in OURS for name in suite.tasks):
+        if task.card.bounds:
+            continue
         errors, listed = left_out_errors(task), {body.values for body in task.scored}
         figures = f"{np.sqrt(np.square(errors).mean()):.1f}", f"{errors.mean():+z.1f}"
         if not (task.lender() or fresh_bodies(task, 0)[0].values in listed):

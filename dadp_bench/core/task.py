@@ -99,9 +99,10 @@ class Task(ABC):
 
     def _checked_ranges(self, typed: Mapping[str, Range]) -> dict[str, Range]:
         """A family's name stands for each of its shifts."""
-        return self.checked(
-            {name: ends for key, ends in typed.items() for name in self.family(key)}
-        )
+        families = {one.family for one in self.shifts.values()} - {""}
+        grouped = [key for key in typed if key.strip().lower() in families]
+        members = {name: typed[key] for key in grouped for name in self.family(key)}
+        return self.checked(members | {key: typed[key] for key in typed if key not in grouped})
 
     def _read_card(self) -> None:
         for name, bounds in self._checked_ranges(self.card.sound).items():

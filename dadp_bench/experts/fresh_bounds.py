@@ -23,7 +23,7 @@ LEAST_LEAD = 0.25
 def plays_for_bounds(task: Task) -> bool:
     """Whether the expert can be told any body, and the estimate is too rough to stand in for it."""
     expert = expert_of(task)
-    if isinstance(expert, ExpertAgent) and expert.family is None:
+    if task.card.bounds or (isinstance(expert, ExpertAgent) and expert.family is None):
         return False
     return np.sqrt(np.square(left_out_errors(task)).mean()) > AS_GOOD_AS_PLAYING
 
@@ -32,8 +32,10 @@ def plays_for_bounds(task: Task) -> bool:
 def fresh_bounds(task: Task, seed: int) -> list[Bounds]:
     """Empty for a task that is scored in raw returns."""
     bodies = fresh_bodies(task, seed)
-    if task.card.bounds or not task.has_experts:
-        return [Bounds(*task.card.bounds)] * len(bodies) if task.card.bounds else []
+    if task.card.bounds:
+        return [Bounds(*task.card.bounds)] * len(bodies)
+    if not task.has_experts:
+        return []
     estimates = list(map(bounds_of, bodies))
     if not plays_for_bounds(task):
         return estimates

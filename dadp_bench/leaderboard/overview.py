@@ -17,7 +17,7 @@ MOST_LINES = 40
 """On a terminal, so that the table and its key fit one screen."""
 NAME_WIDTH, TRACK_WIDTH = 18, 28
 TITLE = (
-    "Normalised score on unseen bodies (OOD): random actions score 0, and each body's expert 100"
+    "Normalised score on unseen bodies (OOD): 0 is random, and 100 the expert or perfect tracking"
 )
 KEY = (
     f"*: ahead of {FLOOR}, by a 95% interval. (): unranked. Agents compare only within a track, "

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from dadp_bench import compare, load_result
 from dadp_bench.comparison.overall import Overall
-from dadp_bench.core.suite import BODIES, META, REWIRED
+from dadp_bench.core.suite import BODIES, META, OURS, REWIRED
 from dadp_bench.leaderboard.entry import Entry
 from dadp_bench.scores.standing import OVERALL
 from pages import switch
@@ -13,11 +13,12 @@ from pages.ablations import ROOT, read_entry
 from pages.results import RETURNS, entries, label, returns_on, runs, starred, summary, table
 from pages.template import render
 
-SUITES = BODIES, REWIRED, META
 RIVALS = "dadp-recovery", "bc-recovery", "dadp-plus-recovery"
 CONTROLS = "expert", "nearest", "fixed", "random"
-COLUMNS = *(suite.name for suite in SUITES), OVERALL
-HEADERS = [*(f"`{suite.name}`" for suite in SUITES), "Overall"]
+COLUMNS = *(suite.name for suite in OURS), OVERALL
+HEADERS = [*(f"`{suite.name}`" for suite in OURS), "Overall"]
+SUITES = BODIES, REWIRED, META
+"""`quadruped` has a page of its own."""
 THIRD_SPLITS = {BODIES: "Extrap", REWIRED: "Switch"}
 
 

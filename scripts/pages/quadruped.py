@@ -1,4 +1,4 @@
-"""docs/quadruped.md, from the suite's entries and the files in `results/bodies/`."""
+"""docs/quadruped.md, from the suite's entries."""
 
 from collections.abc import Callable, Iterable
 
@@ -10,7 +10,7 @@ from dadp_bench.leaderboard.entry import Entry
 from dadp_bench.protocol.fresh import FRESH
 from dadp_bench.tasks.quadruped import EXTRAP, REAL, unitree
 from dadp_bench.tasks.quadruped_damaged import kinds_in
-from pages.results import entries, label, runs, starred, summary, table, track
+from pages.results import entries, label, runs, starred, summary, table
 from pages.template import render
 
 DAMAGED, REWIRED = QUADRUPED.tasks
@@ -26,10 +26,9 @@ def scores(task: str) -> str:
     rows = []
     for entry in best_first(task):
         others = (f"{summary(entry, split).tasks[task]:z.1f}" for split in OTHER_SPLITS)
-        seeds = "" if entry.control else str(entry.seeds)
-        rows.append([label(entry), track(entry), seeds, summary(entry, "OOD").on(task).text(), *others])
+        rows.append([label(entry), summary(entry, "OOD").on(task).text(), *others])
     splits = (f"`{split}`" for split in ("OOD", *OTHER_SPLITS))
-    return table(rows, ["Agent", "Track", "Seeds", *splits], 2)
+    return table(rows, ["Agent", *splits])
 
 
 def lead(first: str, second: str, task: str) -> str:
@@ -66,10 +65,14 @@ def by_robot(agents: list[str]) -> str:
         for agent in agents
     ]
     for at, (name, robot) in enumerate(unitree.ROBOTS.items()):
-        outside = [f"`{key}`" for key in robot if not ranges[key][0] <= robot[key] <= ranges[key][1]]
-        mass = robot["trunk_mass"] + 4 * sum(robot[f"{part}_mass"] for part in ("hip", "thigh", "calf"))
+        outside = [
+            f"`{key}`" for key in robot if not ranges[key][0] <= robot[key] <= ranges[key][1]
+        ]
+        mass = robot["trunk_mass"] + 4 * sum(
+            robot[f"{part}_mass"] for part in ("hip", "thigh", "calf")
+        )
         cells = (" / ".join(own[at] for own in column) for column in columns)
-        said = ", ".join(outside) if len(outside) < 4 else f"{len(outside)} of its {len(robot)} figures"
+        said = ", ".join(outside) if len(outside) < 4 else f"{len(outside)} of {len(robot)} figures"
         rows.append([name, said or "nothing", f"{mass:.0f}", *cells])
     headers = ["Robot", "Outside the training ranges", "kg", *(f"`{agent}`" for agent in agents)]
     return table(rows, headers, 2)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dadp_bench import TASKS, get_task
-from dadp_bench.core.suite import META, REWIRED
+from dadp_bench.core.suite import META, QUADRUPED, REWIRED
 from pages.results import SPLITS, entries, runs, split_scores, starred, summary, table
 from pages.template import render
 
@@ -44,5 +44,5 @@ def page() -> str:
         leads,
         scores=split_scores((*NAMES, "fixed")),
         runs=runs({name: entries()[name] for name in NAMES}),
-        recipes=recipes((*TASKS, *REWIRED.tasks, *META.tasks)),
+        recipes=recipes((*TASKS, *REWIRED.tasks, *META.tasks, *QUADRUPED.tasks)),
     )

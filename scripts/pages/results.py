@@ -23,7 +23,10 @@ PAPER_AGENTS = "CORRO", "Prompt-DT", "Meta-DT", "DADP"
 PAPER_OOD_BODIES = 5
 PAPER_PRESETS = "paper", "narrow"
 RETURNS = "Seeds", "The paper's five", "`IID`", "`OOD`"
-WITH_FILES = "kalman", "kalman-rewired", "kalman-meta", "dadp-recovery-meta", "bc-recovery-meta"
+WITH_FILES = (
+    *("kalman", "kalman-rewired", "kalman-meta", "dadp-recovery-meta", "bc-recovery-meta"),
+    *(f"{agent}-quadruped" for agent in ("kalman", "dadp", "bc")),
+)
 """Our entries that keep every seed's policy, as a stranger's does."""
 SPLITS = "IID", "OOD", "Extrap"
 

@@ -14,6 +14,7 @@ from dadp_agents.rma.config import Style
 from dadp_agents.rma.model import Rma
 from dadp_agents.rma.reinforce import FASTEST_RATE, Ppo, advantages, style_pay
 from dadp_agents.rma.rollout import Player, Steps
+from dadp_bench.core.suite import QUADRUPED, REWIRED
 from dadp_bench.envs.stepper import Stepper
 from dadp_bench.kit import Arena, Scaling
 from dadp_bench.plumbing.threads import usable_cores
@@ -117,7 +118,7 @@ def test_threads_also_limits_the_simulation_inside_a_trainer(cli, tmp_path, monk
     assert asked == {1} and usable_cores() == 3
 
 
-@pytest.mark.parametrize("task", dadp_bench.TASKS)
+@pytest.mark.parametrize("task", [*dadp_bench.TASKS, *REWIRED.tasks, *QUADRUPED.tasks])
 def test_dr_has_the_training_of_rma(task):
     ours = RMA.preset("compact", task, {}).model_copy(update={"estimate": None})
     assert DR.preset("compact", task, {}) == ours

@@ -7,7 +7,7 @@ import pytest
 
 import dadp_bench
 from dadp_bench import get_task
-from dadp_bench.core.suite import BODIES, META, REWIRED
+from dadp_bench.core.suite import BODIES, META, QUADRUPED, REWIRED
 from dadp_bench.leaderboard.folder import entry_stem
 from dadp_bench.leaderboard.parts import shipped_agent
 from dadp_bench.players.installed import alias_for
@@ -26,7 +26,9 @@ SHIPPED = {
     ),
     REWIRED: (*EVERYWHERE, "dadp-plus", "diffusion"),
     META: (*EVERYWHERE, "focal", "unicorn", "dadp-recovery", "bc-recovery"),
+    QUADRUPED: ("kalman", "dadp", "bc"),
 }
+ON_RECOVERY_ALONE = *REWIRED.tasks, *QUADRUPED.tasks
 
 
 def selecting(manifest):
@@ -53,9 +55,11 @@ def test_the_leaderboards_seed_0_is_what_ships(agent):
     scored = {run["task"]: run["settings"]["sha256"] for run in runs if run["train_seed"] == 0}
     tasks = [task for suite in suites for task in suite.tasks]
     assert scored == {one: dadp_bench.make_agent(agent, one).describe()["sha256"] for one in tasks}
-    # Nothing ships that was not scored. On the rewired tasks, both names select the same weights.
-    own = [one for one in MANIFESTS if one["task"] not in REWIRED.tasks and selecting(one) == agent]
-    own += [one for one in MANIFESTS if one["task"] in REWIRED.tasks and one["agent"] == agent]
+    # Nothing ships that was not scored. On these tasks, both names select the same weights.
+    own = [
+        one for one in MANIFESTS if one["task"] not in ON_RECOVERY_ALONE and selecting(one) == agent
+    ]
+    own += [one for one in MANIFESTS if one["task"] in ON_RECOVERY_ALONE and one["agent"] == agent]
     assert scored == {one["task"]: one["sha256"] for one in own}
 
 

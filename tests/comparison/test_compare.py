@@ -82,12 +82,13 @@ def test_entries_of_two_suites_are_not_compared(cli):
 def test_the_overall_score_is_the_mean_of_the_suites_and_needs_every_one(cli):
     output = cli("compare", "dadp", "rma", "--suite", "all", "--format", "json")[1]
     scores = {(row["name"], row["suite"]): row for row in json.loads(output) if not row["minus"]}
-    suites = [scores["DADP", suite] for suite in ("bodies", "rewired", "meta")]
+    suites = [scores["DADP", suite] for suite in ("bodies", "rewired", "meta", "quadruped")]
     overall = scores["DADP", "overall"]
-    assert overall["value"] == pytest.approx(sum(row["value"] for row in suites) / 3)
+    assert overall["value"] == pytest.approx(sum(row["value"] for row in suites) / 4)
     widths = [row["high"] - row["low"] for row in suites]
-    assert 0 < overall["high"] - overall["low"] < sum(widths) / 3
-    assert {suite for name, suite in scores if name == "RMA"} == {"bodies"}
+    assert 0 < overall["high"] - overall["low"] < sum(widths) / 4
+    assert {suite for name, suite in scores if name == "RMA"}.isdisjoint({"meta", "overall"})
+    assert ("RMA", "bodies") in scores
 
 
 def test_eval_takes_several_suites_and_ends_with_the_means(cli, tmp_path):

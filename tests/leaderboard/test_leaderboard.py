@@ -160,7 +160,7 @@ def test_the_repositorys_entries_verify_are_small_and_were_re_run(cli):
         assert (row["dataset"], row["rerun_seeds"], row["seeds"]) == ("recovery", 1, 3)
 
 
-@pytest.mark.parametrize("suite", ["bodies", "rewired", "meta"])
+@pytest.mark.parametrize("suite", ["bodies", "rewired", "meta", "quadruped"])
 def test_kalman_is_ranked_by_a_re_run_of_every_seed(cli, suite):
     flags = "--dir", ROOT / "leaderboard", "--suite", suite, "--table", "OOD", "--format", "json"
     rows = json.loads(cli("leaderboard", "show", *flags)[1])
@@ -189,6 +189,16 @@ def test_the_rewired_tasks_need_adaptation_and_can_be_solved(task):
     assert score("dadp-plus", "OOD") >= 90 and score("dadp-plus", "Switch") >= 80
 
 
+def test_the_rewired_quadruped_needs_adaptation_and_leaves_room():
+    def score(agent, split):
+        entry = read_entry(ROOT / "leaderboard" / f"{agent}-quadruped.json")
+        return entry.summary(split).tasks["QuadrupedRewired"]
+
+    assert max(score("fixed", "OOD"), score("bc", "OOD")) < 30
+    assert score("kalman", "OOD") > 80
+    assert score("expert", "Extrap") > score("kalman", "Extrap") + 30
+
+
 def test_the_overview_fits_one_screen_and_joins_an_agents_entries(cli):
     lines = cli("leaderboard", "show")[1].splitlines()
     assert len(lines) <= 50 and max(map(len, lines)) <= 120
@@ -210,6 +220,10 @@ def test_an_overview_of_many_agents_keeps_its_controls_and_says_what_it_hides(cl
 
 def test_the_board_means_the_papers_tasks_unless_a_suite_is_named(cli):
     _, usual, hint = cli("leaderboard", "show", "--table", "OOD", "--format", "csv")
-    assert "Relocate" in usual and "ewired" not in usual and "--suite meta or rewired" in hint
+    assert (
+        "Relocate" in usual
+        and "ewired" not in usual
+        and "--suite meta or quadruped or rewired" in hint
+    )
     _, named, hint = cli("leaderboard", "show", "--suite", "rewired", "--table", "Switch")
     assert "AntRewired" in named and "Relocate" not in named and not hint

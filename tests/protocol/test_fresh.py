@@ -42,7 +42,9 @@ def test_a_left_out_estimate_is_the_one_from_the_other_bodies():
 def test_every_task_has_references_that_are_played_exact_or_closely_estimated(name):
     task = dadp_bench.get_task(name)
     assert plays_for_bounds(task) == name.endswith("Param")
-    if not plays_for_bounds(task):
+    if task.card.bounds:
+        assert set(fresh_bounds(task, 0)) == {task.card.bounds}
+    elif not plays_for_bounds(task):
         assert np.sqrt(np.square(left_out_errors(task)).mean()) < 10
         assert all(bounds.lead > 0 for bounds in fresh_bounds(task, 0))
 

@@ -186,6 +186,7 @@ def test_a_profile_keeps_a_bodys_damage_and_its_signs():
 
 
 @each_task
+@pytest.mark.slow
 def test_recovery_data_replays_and_its_driver_errs(name, store):
     task = get_task(name)
     plan = Plan(

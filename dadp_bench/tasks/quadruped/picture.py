@@ -61,7 +61,7 @@ def _add_scene(spec: mujoco.MjSpec, size: float) -> None:
     material.textures[mujoco.mjtTextureRole.mjTEXROLE_RGB] = "tiles"
     spec.geom("floor").material = "floor"
     spec.stat.extent, spec.visual.headlight.ambient = 3 * size, (0.45, 0.45, 0.45)
-    spec.visual.quality.shadowsize = 2048
+    spec.visual.quality.shadowsize = 4096
     trunk, following = spec.body("trunk"), mujoco.mjtCamLight.mjCAMLIGHT_TRACKCOM
     lamp = {"pos": (0.5 * size, -size, 5 * size), "dir": (-0.1, 0.2, -1), "cutoff": 20}
     trunk.add_light(diffuse=(0.5, 0.5, 0.5), exponent=40, mode=following, **lamp)
