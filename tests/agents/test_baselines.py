@@ -133,7 +133,7 @@ def test_a_decision_transformer_acts_on_the_steps_that_training_saw(name, monkey
     mean_return = data.rewards.sum() / 60
     act = model.act
     monkeypatch.setattr(
-        model, "act", lambda steps: seen.append([part.clone() for part in steps]) or act(steps)
+        model, "act", lambda steps, _: seen.append([part.clone() for part in steps]) or act(steps)
     )
     replay(ModelAgent(model, {}), data)
     for step, (rows, rewards, returns, times) in enumerate(seen):

@@ -111,6 +111,8 @@ def test_list_names_environments_parameters_and_agents(cli):
     agents, trainable = (set(line.split(": ")[1].split(", ")) for line in output.splitlines()[-2:])
     others = {"expert", "fixed", "nearest", "random"}
     others |= {f"{name}-few-shot" for name in ("corro", "focal", "unicorn")}
+    with_demonstration = "corro", "focal", "unicorn", "prompt-dt", "meta-dt"
+    others |= {f"{name}-demonstration" for name in with_demonstration}
     others |= {f"{name}-recovery" for name in ("bc", "dadp", "dadp-plus")}
     assert "dadp" in trainable and agents - trainable == others
 
