@@ -3,8 +3,8 @@
 from typing import Literal, NamedTuple
 
 Information = Literal["zero-shot", "context", "few-shot", "demonstration", "privileged"]
-CHAINED = "context", "few-shot"
-"""The labels of agents whose episodes on one body depend on each other."""
+CHAINED = "context", "few-shot", "demonstration"
+"""The labels of agents whose episodes on one body depend on each other, or on one demonstration."""
 CONTROLS = "random", "fixed", "nearest", "expert"
 CONTROL = "control"
 """The key of a run's settings under which those four give their name, which is theirs alone."""

@@ -94,7 +94,7 @@ def test_a_privileged_agent_cannot_pass_as_zero_shot(
 
 def test_memory_of_other_episodes_needs_the_context_track(runs, tmp_path):
     onnx_policy(tmp_path / "mine/walker2d-seed-0.onnx", 0.7, context_size=1)
-    with pytest.raises(dadp_bench.VerificationError, match="remembers earlier episodes"):
+    with pytest.raises(dadp_bench.VerificationError, match="uses earlier episodes"):
         dadp_bench.submit(runs / "steady0.json", tmp_path, policies=tmp_path / "mine")
 
 
