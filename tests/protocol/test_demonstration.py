@@ -138,6 +138,6 @@ def test_an_exported_policy_is_entered_and_re_run_in_a_track_of_its_own(tmp_path
         result, tmp_path / "board", name="Mine", dataset="none", policies=tmp_path / "policies"
     )
     record = rerun_entry(path)
-    assert record.held
+    assert record.refused is None
     assert {score.split for score in record.scores} == {"IID", "OOD", "Fresh"}
     assert read_entry(path).track.information == "demonstration"
