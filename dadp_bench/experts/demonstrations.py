@@ -37,6 +37,5 @@ def demonstrations(
             action_noise=task.card.datasets.noise,
             keep_faults=True,
         ):
-            columns = episode.observations, episode.actions, episode.rewards
-            shown[episode.start.domain] = Demonstration(*columns)
+            shown[episode.start.domain] = episode.demonstration
     return {body: shown[body.unchanged] for body in bodies}

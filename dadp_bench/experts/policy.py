@@ -41,7 +41,8 @@ def training_specialist(task: Task, index: int, weights: Weights | None = None) 
     weights, body = weights or shipped_weights(task), task.training.domains[index]
     if is_teacher(weights):
         return Teacher(task, weights).specialist(body.parameters)
-    return {name: stacked[task.scored.index(body)] for name, stacked in weights.items()}
+    place = task.scored.index(body)
+    return {name: stacked[place] for name, stacked in weights.items()}
 
 
 class ExpertAgent(Expert):

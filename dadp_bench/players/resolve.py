@@ -47,16 +47,26 @@ def find_players(
 
     `given` is any form that `evaluate` takes. `named` says that the user chose `tasks`.
     """
-    if demonstration:
-        given = with_demonstration(given) if isinstance(given, str) else given
-        options = {"checkpoints": checkpoints, "train_seed": train_seed, "device": device}
-        name, players = find_players(given, tasks, named=named, purpose=purpose, **options)  # type: ignore[arg-type]
-        if not all(isinstance(player.agent, DemonstrationAgent) for player in players):
-            raise InputError(
-                f"{name} cannot use a demonstration. Drop --demonstration, or give it a way to: "
-                "see dadp_bench.DemonstrationAgent, or a Policy's demonstration_size."
-            )
-        return name, players
+    if demonstration and isinstance(given, str):
+        given = with_demonstration(given)
+    name, players = _players(given, tasks, named, checkpoints, train_seed, device, purpose)
+    if demonstration and not all(isinstance(own.agent, DemonstrationAgent) for own in players):
+        raise InputError(
+            f"{name} cannot use a demonstration. Drop --demonstration, or give it a way to: "
+            "see dadp_bench.DemonstrationAgent, or a Policy's demonstration_size."
+        )
+    return name, players
+
+
+def _players(
+    given: Any,
+    tasks: Sequence[str],
+    named: bool,
+    checkpoints: Checkpoints,
+    train_seed: int | None,
+    device: str | None,
+    purpose: Purpose,
+) -> tuple[str, list[Player]]:
     paths = [checkpoints] if isinstance(checkpoints, str | Path) else checkpoints
     if _holds_policies(given):
         check_given_alone(str(given), paths, device)

@@ -14,7 +14,7 @@ from dadp_bench.plumbing.files import atomic_path, check_suffix
 from dadp_bench.plumbing.user_files import first_problem
 from dadp_bench.portable.file import Metadata, PolicyFile
 from dadp_bench.portable.graph import GraphStep
-from dadp_bench.protocol.agent import Agent, Demonstration, PrivilegedAgent, TaskInfo
+from dadp_bench.protocol.agent import Agent, PrivilegedAgent, TaskInfo
 from dadp_bench.protocol.episodes import run_episodes
 from dadp_bench.protocol.policy import (
     DemonstrationPolicyAgent,
@@ -154,7 +154,7 @@ def _demonstrated_calls(agent: DemonstrationPolicyAgent, task: TaskInfo) -> list
 
     watched.step, starts = step, starts_for((bodies[0], bodies[-1]), 1, "export")
     shown = {
-        episode.start.domain: Demonstration(episode.observations, episode.actions, episode.rewards)
+        episode.start.domain: episode.demonstration
         for episode in run_episodes(RandomAgent(task), starts, threads=1)
     }
     list(run_episodes(watched, starts, threads=1, demonstrations=shown))

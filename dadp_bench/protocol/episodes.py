@@ -47,6 +47,11 @@ class Episode:
         return None if needed is None else self.goal_steps > needed
 
     @property
+    def demonstration(self) -> Demonstration:
+        """What an agent may be shown of it."""
+        return Demonstration(self.observations, self.actions, self.rewards)
+
+    @property
     def total(self) -> float:
         """Of the rewards or, if the body switches, of those after that."""
         return float(self.rewards[self.body.switched_at :].sum())

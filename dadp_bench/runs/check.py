@@ -201,7 +201,7 @@ def _actions(agent: Agent, task: Task, trial: _Trial, kept: np.ndarray | None) -
 def _some_demonstration(task: Task) -> Demonstration:
     starts = starts_for(task.training.domains[:1], 1, "check")
     (episode,) = run_episodes(RandomAgent(task_info(task)), starts, threads=1)
-    return Demonstration(episode.observations, episode.actions, episode.rewards)
+    return episode.demonstration
 
 
 def _differ(one: np.ndarray, other: np.ndarray, tolerance: float = ROUNDING) -> bool:

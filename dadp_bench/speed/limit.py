@@ -13,13 +13,12 @@ from mujoco.rollout import Rollout
 
 from dadp_bench.core.domain import Domain
 from dadp_bench.core.parameter import ACTION_DELAY
-from dadp_bench.core.registry import env_id
 from dadp_bench.core.task import Task
 from dadp_bench.envs.mujoco.task import MOTOR_STRENGTH, MujocoTask
 from dadp_bench.envs.vector import DomainVectorEnv
 from dadp_bench.protocol.episodes import Episode, run_episodes
 from dadp_bench.protocol.starts import Start
-from dadp_bench.speed.simulation import SLOTS, STEPS, best_player, step_through
+from dadp_bench.speed.simulation import SLOTS, STEPS, best_player, step_through, training_id
 from dadp_bench.speed.timing import Comparison, interleave, per_second
 
 MOST_EXTRA = 1.05
@@ -111,8 +110,7 @@ def retracings(
 
 def single_retracing(pieces: Sequence[tuple[Episode, int]], steps: int) -> Callable[[], object]:
     """The same motion in environments from `gym.make`, one after another."""
-    task = pieces[0][0].body.task
-    name = env_id(task.name, task.training.name, task.card.version)
+    name = training_id(pieces[0][0].body.task)
     envs = [gymnasium.make(name, -1, domain=episode.body.after(at)) for episode, at in pieces]
     starts = _physical_states(pieces)
 

@@ -27,7 +27,7 @@ def random_actions(task: Task, *shape: int) -> np.ndarray:
     return np.random.default_rng(0).uniform(-1, 1, size).astype(np.float32)
 
 
-def _training_id(task: Task) -> str:
+def training_id(task: Task) -> str:
     return env_id(task.name, task.training.name, task.card.version)
 
 
@@ -47,7 +47,7 @@ def against_peers(task: Task, threads: int, rounds: int) -> Iterator[Comparison]
     runs = ":" not in stock  # It is one of Gymnasium's own, which envpool has too.
     with ExitStack() as stack:
         envs = {
-            "ours": gymnasium.make_vec(_training_id(task), SLOTS, num_threads=threads),
+            "ours": gymnasium.make_vec(training_id(task), SLOTS, num_threads=threads),
             "SyncVectorEnv": gymnasium.make_vec(stock, SLOTS, "sync"),
             "AsyncVectorEnv": gymnasium.make_vec(stock, SLOTS, "async"),
         }
@@ -72,7 +72,7 @@ def single_environment(task: Task, threads: int, rounds: int) -> Iterator[Compar
     if not task.stock_id:
         return
     actions = random_actions(task, SINGLE_STEPS)
-    ours, stock = gymnasium.make(_training_id(task)), gymnasium.make(task.stock_id)
+    ours, stock = gymnasium.make(training_id(task)), gymnasium.make(task.stock_id)
 
     def play(env: gymnasium.Env[Any, Any]) -> None:
         env.reset(seed=0)
