@@ -63,6 +63,7 @@ class Arena:
         self._longest = min(longest or own.horizon, own.horizon)
         self._steps_left, self.bodies = np.zeros(slots, np.int64), [{}] * slots
         self._undoing = SlotWirings(slots, own.action_size) if plain_wiring else None
+        self._wirings = SlotWirings(slots, own.action_size)
         self._restart(np.ones(slots, bool), int(self._rng.integers(2**31)))
         self._renew(list(range(slots)))
         # Or else all slots would be at the same point of their episodes.
@@ -81,12 +82,17 @@ class Arena:
         self._renew(sorted({*np.flatnonzero(ended).tolist(), *self._envs.changed_slots}))
         return Outcome(reached, rewards, fell, ended)
 
+    def wired(self, actions: np.ndarray) -> np.ndarray:
+        """What the motors would receive of `actions` (B, A), but for `plain_wiring`."""
+        return self._wirings.applied(actions) if self._undoing else actions
+
     def _renew(self, slots: list[int]) -> None:
         self.renewed, self.bodies = slots, self.bodies.copy()
         for slot in slots:
             body = self._envs.body_in(slot)
             self.bodies[slot] = body.parameters
             if self._undoing:
+                self._wirings.set(slot, body.wiring)
                 self._undoing.set(slot, body.wiring and body.wiring.inverse())
                 self.bodies[slot] = plainly_wired(body.task.shifts, body.parameters)
 

@@ -6,14 +6,16 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
+import torch.nn.functional as F
 
 import dadp_bench
 from dadp_agents.dr.agent import METHOD as DR
 from dadp_agents.rma.agent import METHOD as RMA
-from dadp_agents.rma.config import Style
+from dadp_agents.rma.config import Style, WiringEstimate
 from dadp_agents.rma.model import Rma
 from dadp_agents.rma.reinforce import FASTEST_RATE, Ppo, advantages, style_pay
 from dadp_agents.rma.rollout import Player, Steps
+from dadp_agents.rma.wiring import WiringBelief
 from dadp_bench.core.suite import QUADRUPED, REWIRED
 from dadp_bench.envs.stepper import Stepper
 from dadp_bench.kit import Arena, Scaling
@@ -73,7 +75,7 @@ def test_training_sees_what_acting_will():
 def test_advantages_stop_at_falls_and_look_past_cuts():
     config = untrained().config.reinforcement.model_copy(update={"discount": 0.5, "trace": 0.5})
     ended = torch.tensor([[0.0, 0, 0], [0, 1, 1], [0, 0, 0]])
-    steps = Steps(*[None] * 5, ended * torch.tensor([0, 0, 1]), ended)
+    steps = Steps(*[None] * 6, ended * torch.tensor([0, 0, 1]), ended)
     found = advantages(torch.ones(3, 3), torch.zeros(3, 3), torch.full((3, 3), 2.0), steps, config)
     assert found[:2].tolist() == [[2.625, 2.5, 2.25], [2.5, 2, 1]]
 
@@ -158,7 +160,36 @@ def test_style_pays_less_for_effort_and_jerks_but_never_below_0():
     actions = torch.tensor([0.0, 0.5, 0.5, -1.0, 1.0]).view(5, 1, 1)
     ended = torch.tensor([0.0, 0, 0, 1, 0]).view(5, 1)
     reached = torch.tensor([1.0, 0, 0, 0, 0]).view(5, 1, 1)
-    steps = Steps(None, actions, reached, None, None, None, ended)
+    steps = Steps(None, actions, None, reached, None, None, None, ended)
     model = SimpleNamespace(mean=torch.zeros(1), scale=torch.full((1,), 2.0))
     style = Style(bonus=1, effort=0.4, jerk=0.4, states=[0.1])
     assert style_pay(steps, model, style).ravel().tolist() == pytest.approx([0.6, 0.8, 0.9, 0, 0.6])
+
+
+def test_a_belief_finds_the_wiring_undoes_it_and_follows_a_change(monkeypatch):
+    wiring = WiringBelief(WiringEstimate(width=4, changes=1e-3), 3, 3)
+    # A body whose state changes by exactly what its motors receive.
+    monkeypatch.setattr(
+        wiring.inverse_dynamics, "forward", lambda seen: F.pad(seen[:, 3:], (0, 3), value=-3)
+    )
+    generator, belief = torch.Generator().manual_seed(0), wiring.prior.reshape(1, -1)
+    for sources, signs in (([2, 0, 1], [1, -1, -1]), ([0, 2, 1], [-1, 1, 1])):
+        for _ in range(8):
+            commands = 2 * torch.rand(1, 3, generator=generator) - 1
+            sent = wiring.undo(belief, commands)
+            obeyed = sent[:, sources] * torch.tensor(signs)
+            belief = wiring.update(belief, F.pad(obeyed, (3, 0)), sent, torch.ones(1, 1))
+        np.testing.assert_allclose(obeyed, commands, atol=1e-3)
+
+
+def test_in_training_the_motors_obey_what_the_belief_sends_through_the_true_wiring():
+    task, scaling = dadp_bench.task_info("QuadrupedRewired"), np.ones((3, 36), np.float32)
+    model = Rma(RMA.preset("compact", task.name, TINY), task, Scaling(*scaling))
+    arena, raw = (Arena(task, 2, 0, plain_wiring=plain) for plain in (True, False))
+    steps = Player(model, arena, task).play(3, lambda actions: actions)
+    agent = dadp_bench.kit.ModelAgent(model)
+    agent.reset(2, 0)
+    for reached in steps.reached:
+        outcome = raw.step(agent.act(raw.observations, np.zeros(2), raw.first))
+        np.testing.assert_allclose(outcome.reached - 1, reached, atol=1e-4)
+    assert not torch.allclose(steps.obeyed, steps.actions, atol=1e-2)

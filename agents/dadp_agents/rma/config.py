@@ -11,12 +11,22 @@ from dadp_bench.kit import AnyCase, Share, Weight
 Rate = Annotated[float, Field(gt=0, le=1)]
 
 
+class WiringEstimate(Settings):
+    width: Width
+    changes: Share
+    """The chance that it allows, at each step, of a new wiring."""
+
+
 class Estimate(Settings):
     width: Width
     fading: Share
     """The factor by which each step shrinks the weight of the earlier ones."""
     learning_rate: Rate
     """While the policy is reinforced. In imitation, it has the policy's."""
+    least_log_spread: Annotated[float, Field(ge=-10, lt=3)] = -3
+    """Of a guess. A very sure one outweighs the later ones for long, so a change is seen late."""
+    wiring: WiringEstimate | None = None
+    """With it, reversed motors and crossed cables are estimated apart, and undone."""
 
 
 class Stage(Settings):
@@ -95,6 +105,11 @@ class Config(Settings):
         if self.told:
             object.__setattr__(self, "estimate", None)
         return self
+
+    @property
+    def plain_wiring(self) -> bool:
+        """Whether the policy acts as on a body whose wiring has been undone."""
+        return self.told or bool(self.estimate and self.estimate.wiring)
 
     def without_effect(self) -> dict[str, str]:
         return {"estimate": "the policy is told the body"} if self.told else {}

@@ -14,8 +14,8 @@ TAUGHT_ROUNDS = 2
 """Over these, the share of slots that the teacher drives falls from all to none."""
 
 
-def _arena(label: str, config: Imitation, run: OnlineRun, told: bool = False) -> Arena:
-    options = {"drawn": config.drawn, "longest": config.longest, "plain_wiring": told}
+def _arena(label: str, config: Imitation, run: OnlineRun, plain: bool = False) -> Arena:
+    options = {"drawn": config.drawn, "longest": config.longest, "plain_wiring": plain}
     return run.arena(label, config.slots, **options)
 
 
@@ -35,7 +35,7 @@ class Pupil(nn.Module):
         super().__init__()
         self.model, (state, action) = model, model.sizes
         inputs = state + parameters * bool(model.estimator or model.config.told)
-        self.columns = inputs, action, state + action, state, parameters
+        self.columns = inputs, action, state + action, state, parameters, action
         shape = config.kept_rounds, config.steps * config.slots, sum(self.columns)
         self.register_buffer("lessons", model.mean.new_zeros(shape), persistent=False)
 
@@ -52,7 +52,7 @@ def imitate(model: Rma, config: Imitation, run: OnlineRun) -> None:
     pupil = Pupil(model, config, len(task.parameters))
     optimiser = Soap(pupil.parameters())
     loop = run.loop("imitation", pupil, optimiser, config.rounds)
-    arena = _arena(f"imitation-{loop.done}", config, run, model.config.told)
+    arena = _arena(f"imitation-{loop.done}", config, run, model.config.plain_wiring)
     player, teacher = Player(model, arena, task), Teacher(config.teacher, arena, task)
     labels: list[Tensor] = []
 

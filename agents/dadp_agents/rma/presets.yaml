@@ -51,7 +51,8 @@ compact:
       reinforcement: {rounds: 30, noise: 0.12, final_noise: 0.06, warmup: 5, validate_every: 30}
     QuadrupedDamaged:
       width: 192
-      estimate: {fading: 0.9}
+      estimate:
+        {fading: 0.75, least_log_spread: -0.7, learning_rate: 5e-4, wiring: {width: 96, changes: 1e-3}}
       imitation: {rounds: 24, steps: 100, updates: 400, longest: 200, drawn: 0.7, teacher: expert}
       reinforcement:
         style: &style {bonus: 0.5, effort: 0.2, jerk: 0.2, states: [0.5, 0.5]}
@@ -65,7 +66,7 @@ compact:
         longest: 200
         validate_every: 400
     QuadrupedRewired:
-      estimate: {fading: 0.99}
+      estimate: {fading: 0.99, wiring: {width: 96, changes: 1e-3}}
       imitation:
         {rounds: 90, steps: 100, updates: 500, kept_rounds: 30, longest: 100, drawn: 0.7, teacher: expert}
       reinforcement:

@@ -67,7 +67,7 @@ class Ppo(nn.Module):
         return [*(column.flatten(0, 1) for column in columns), *transitions(self.model, steps)]
 
     def losses(self, lessons: list[Tensor], noise: float, warming: bool) -> dict[str, Tensor]:
-        inputs, actions, old_means, gains, returns, rows, reached, bodies = lessons
+        inputs, actions, old_means, gains, returns, rows, reached, bodies, obeyed = lessons
         losses = {"critic": (self.value(inputs, bodies) - returns).square().mean()}
         if not warming:
             misses, clip = (actions - self.model(inputs)).square().sum(dim=1), self._config.clip
@@ -77,7 +77,7 @@ class Ppo(nn.Module):
                 -(gains * ratio).minimum(gains * ratio.clamp(1 - clip, 1 + clip)).mean()
             )
             if self.model.estimator:
-                losses["estimate"] = self.model.guess_loss(rows, reached, bodies)
+                losses["estimate"] = self.model.guess_loss(rows, reached, bodies, obeyed)
         return losses | {"loss": torch.stack([*losses.values()]).sum()}
 
     @torch.no_grad()
@@ -94,9 +94,11 @@ def reinforce(model: Rma, run: OnlineRun, usual: float) -> None:
     """`usual` is the size of a step's reward."""
     config, task = model.config.reinforcement, run.request.task
     ppo = Ppo(model, len(task.parameters), usual).to(model.mean.device)
-    rates = {ppo.critic: config.critic_rate}
+    rates: dict[nn.Module, float] = {ppo.critic: config.critic_rate}
     if model.estimator and model.config.estimate:
         rates[model.estimator] = model.config.estimate.learning_rate
+        if model.wiring:
+            rates[model.wiring] = model.config.estimate.learning_rate
     parts = [model.actor, *rates]
     optimiser = Soap([{"params": part.parameters()} for part in parts])
     selection = {
@@ -110,7 +112,7 @@ def reinforce(model: Rma, run: OnlineRun, usual: float) -> None:
         "sensor_noise": config.sensor_noise,
     }
     arena = run.arena(
-        f"policy-{loop.done}", config.slots, plain_wiring=model.config.told, **options
+        f"policy-{loop.done}", config.slots, plain_wiring=model.config.plain_wiring, **options
     )
     player = Player(model, arena, task)
 

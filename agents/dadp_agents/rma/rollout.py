@@ -19,6 +19,8 @@ class Steps(NamedTuple):
     """The actor's. They begin with the standardised observation."""
     actions: Tensor
     """Before clipping."""
+    obeyed: Tensor
+    """What the motors received, if the model undoes a wiring. Otherwise, the clipped actions."""
     reached: Tensor
     bodies: Tensor
     rewards: Tensor
@@ -38,7 +40,7 @@ class Player:
 
     def __init__(self, model: Rma, arena: Arena, task: TaskInfo) -> None:
         self._model, self._arena, self._task = model, arena, task
-        self._mean, self._gain = body_scaling(task, model.config.told)
+        self._mean, self._gain = body_scaling(task, model.config.plain_wiring)
         self._memory = model.mean.new_zeros(len(arena.first), model.state_size)
         self._bodies = model.mean.new_zeros(len(arena.first), len(task.parameters))
 
@@ -53,19 +55,23 @@ class Player:
                 self._bodies[fresh] = tensor((features - self._mean) * self._gain)
                 self._memory[np.flatnonzero(arena.first)] = 0
             states = model.standardised(tensor(arena.observations))
-            inputs, sums = model.perceive(states, self._memory)
+            inputs, evidence = model.perceive(states, self._memory)
             inputs = torch.cat((inputs, self._bodies), dim=1) if model.config.told else inputs
             actions = choose(model(inputs))
-            self._memory = model.remember(states, actions.clamp(-1, 1), sums)
-            reached, *outcome = map(tensor, arena.step(actions.numpy(force=True)))
-            taken.append((inputs, actions, model.standardised(reached), self._bodies, *outcome))
+            obeyed = commands = actions.clamp(-1, 1)
+            self._memory = model.remember(states, commands, evidence)
+            if model.wiring:
+                obeyed = tensor(arena.wired(model.sent(commands, evidence).numpy(force=True)))
+            reached, *outcome = map(tensor, arena.step(obeyed.numpy(force=True)))
+            reached = model.standardised(reached)
+            taken.append((inputs, actions, obeyed, reached, self._bodies, *outcome))
         return Steps(*map(torch.stack, zip(*taken, strict=True)))
 
 
-def transitions(model: Rma, steps: Steps) -> tuple[Tensor, Tensor, Tensor]:
-    """What the estimator learns from: rows, the states that they led to, and the bodies."""
+def transitions(model: Rma, steps: Steps) -> list[Tensor]:
+    """What the estimator learns from: the arguments of `Rma.guess_loss`."""
     rows = torch.cat((steps.inputs[..., : model.sizes[0]], steps.actions.clamp(-1, 1)), dim=2)
-    return rows.flatten(0, 1), steps.reached.flatten(0, 1), steps.bodies.flatten(0, 1)
+    return [column.flatten(0, 1) for column in (rows, steps.reached, steps.bodies, steps.obeyed)]
 
 
 class Teacher:
