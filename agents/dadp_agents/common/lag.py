@@ -32,8 +32,11 @@ class LaggedPairs:
         windows, contexts = self._windows, self.sampler.draw(size, rng, opening_share)
         if self._lag != "inf":
             return contexts, contexts - 1 + self._lag  # A context's last row is its anchor - 1.
-        episode = windows.episode_of(contexts)
-        begin, count = self._begin[episode], self._count[episode]
-        shift = rng.integers(1, np.maximum(count, 2))  # Another episode, if the domain has one.
-        other = self._episodes[begin + (self._place[episode] - begin + shift) % count]
+        other = self.other_episodes(windows.episode_of(contexts), rng)
         return contexts, windows.firsts[other] + rng.integers(windows.lengths[other])
+
+    def other_episodes(self, episodes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """For each, another of its domain, if the domain has one."""
+        begin, count = self._begin[episodes], self._count[episodes]
+        shift = rng.integers(1, np.maximum(count, 2))
+        return self._episodes[begin + (self._place[episodes] - begin + shift) % count]

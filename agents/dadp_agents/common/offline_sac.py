@@ -8,6 +8,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from torch.func import functional_call
 
+from dadp_agents.common.lag import LaggedPairs
 from dadp_agents.common.layers import mlp
 from dadp_agents.common.pooled import PooledActor
 from dadp_bench.kit import Objective, Sampler, Windows
@@ -72,18 +73,25 @@ class OfflineSac(nn.Module):
 def policy_objective(model: PooledActor, windows: Windows, sampler: Sampler) -> Objective:
     """Freeze the encoder before fitting it."""
     training, sac = model.policy.training, OfflineSac(model).to(windows.device)
+    pooled, pairs = model.policy.pooled, LaggedPairs(windows, "inf")
 
     def fetch(rng: np.random.Generator) -> tuple[Tensor, ...]:
         chosen = sampler.draw(training.batch, rng, training.opening_share)
         episodes, steps = windows.episode_of(chosen), windows.step_of(chosen)
-        earlier = rng.integers(np.maximum(steps, 1), size=(model.policy.pooled, len(chosen)))
+        if model.policy.context_from == "body":
+            sources = pairs.other_episodes(episodes, rng)
+            # A demonstration gives z from the first step on, and zero-shot play does not.
+            known, begun = windows.lengths[sources], (steps > 0) | (rng.random(len(chosen)) < 0.5)
+        else:
+            sources, known, begun = episodes, np.maximum(steps, 1), steps > 0
+        context = windows.firsts[sources] + rng.integers(known, size=(pooled, len(chosen)))
         fell = windows.fell[episodes] & (steps + 1 == windows.lengths[episodes])
         return (
             windows.take(chosen, 0, 2),
             windows.tensor(windows.rewards[chosen]),
             windows.tensor(fell),
-            model.recorded(windows, (windows.firsts[episodes] + earlier).T),
-            windows.tensor(steps > 0),
+            model.recorded(windows, context.T),
+            windows.tensor(begun),
             windows.imitated(chosen),
         )
 

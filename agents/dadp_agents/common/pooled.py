@@ -6,7 +6,7 @@ A transition is a row of (state, action, reward, the state's standardised change
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import torch
@@ -18,6 +18,7 @@ from dadp_agents.common.demonstration import Shown, Watcher
 from dadp_agents.common.layers import mlp
 from dadp_bench import Policy, Settings
 from dadp_bench.kit import (
+    AnyCase,
     ModelAgent,
     Scaling,
     Share,
@@ -34,7 +35,9 @@ LOG_STD_RANGE = -5.0, 2.0
 class PolicyConfig(Settings):
     width: Width
     pooled: Small
-    """Earlier transitions of its episode that are drawn as a training step's context."""
+    """Transitions that are drawn as a training step's context."""
+    context_from: Annotated[Literal["episode", "body"], AnyCase] = "episode"
+    """The earlier steps of its own episode or, as in the releases, any episode of its body."""
     entropy_weight: Weight
     discount: Share
     target_rate: Share

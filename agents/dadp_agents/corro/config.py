@@ -27,5 +27,11 @@ class EncoderConfig(Settings):
 
 class Config(Imitating):
     generator: GeneratorConfig
+    reward_noise: Weight = 0
+    """If above 0, a negative is the anchor with Gaussian noise on its reward, of this many times a
+    reward's mean size. The release offers this for tasks with a goal."""
     encoder: EncoderConfig
     policy: PolicyConfig
+
+    def without_effect(self) -> dict[str, str]:
+        return {"generator": "reward_noise makes the negatives"} if self.reward_noise else {}

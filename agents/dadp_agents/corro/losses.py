@@ -32,6 +32,13 @@ class Generator(nn.Module):
         return torch.cat((given, self.decoder(torch.cat((given, latent), dim=2))), dim=2)
 
 
+def with_noisy_rewards(transitions: Tensor, count: int, column: int, spread: float) -> Tensor:
+    """(B, count, size): copies of the transitions that differ in the reward, at `column`."""
+    negatives = transitions[:, None].repeat(1, count, 1)
+    negatives[..., column] += spread * torch.randn_like(negatives[..., column])
+    return negatives
+
+
 def info_nce(anchor: Tensor, positive: Tensor, negatives: Tensor, temperature: float) -> Tensor:
     """Shapes: (B, code), (B, code) and (B, N, code), all of unit length."""
     similarity = (torch.cat((positive[:, None], negatives), dim=1) * anchor[:, None]).sum(dim=2)

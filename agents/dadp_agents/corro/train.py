@@ -7,7 +7,7 @@ from torch import Tensor
 
 from dadp_agents.common.lag import LaggedPairs
 from dadp_agents.common.offline_sac import policy_objective
-from dadp_agents.corro.losses import Generator, info_nce
+from dadp_agents.corro.losses import Generator, info_nce, with_noisy_rewards
 from dadp_agents.corro.model import Corro
 from dadp_bench.kit import Objective, Windows
 
@@ -28,20 +28,21 @@ def objectives(model: Corro, windows: Windows) -> Iterator[Objective]:
         return tuple(model.recorded(windows, chosen) for chosen in both)
 
     def contrast(anchor: Tensor, positive: Tensor) -> dict[str, Tensor]:
-        negatives = generator.negatives(anchor, config.encoder.negatives)
+        wanted = config.encoder.negatives
+        if config.reward_noise:
+            negatives = with_noisy_rewards(anchor, wanted, sum(model.sizes), config.reward_noise)
+        else:
+            negatives = generator.negatives(anchor, wanted)
         codes = model.encode(anchor), model.encode(positive), model.encode(negatives)
         return {"loss": info_nce(*codes, config.encoder.temperature)}
 
     generator = Generator(config.generator, model.sizes).to(windows.device)
     policy = policy_objective(model, windows, pairs.sampler)
-    yield Objective(
-        "generator",
-        generator,
-        config.generator.training,
-        count,
-        fetch_transitions,
-        generator.losses,
-    )
+    if not config.reward_noise:
+        training = config.generator.training
+        yield Objective(
+            "generator", generator, training, count, fetch_transitions, generator.losses
+        )
     yield Objective("encoder", model.encoder, config.encoder.training, count, fetch_pairs, contrast)
     model.encoder.requires_grad_(False).zero_grad()
     yield policy

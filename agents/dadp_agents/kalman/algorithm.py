@@ -140,6 +140,8 @@ class Kalman(Model):
         self.world = mlp(*model_layers, activation=nn.SiLU)
         if config.linear_in_action:
             self.mixing = nn.Linear(action_size, action_size * (size + 1), bias=False)
+        if config.linear_reward:
+            self.reward_terms = nn.Linear(2 * states + 1, size + 1)
         self.actor = mlp(*policy_layers, activation=nn.SiLU)
         # The logarithm of τ, for each output and for all, and the logit of q.
         starts = {
@@ -161,7 +163,7 @@ class Kalman(Model):
         rewards = (rewards - self.reward_scaling[0]) / self.reward_scaling[1]
         return torch.cat(((reached - states) / self.change_scale, rewards[..., None]), dim=-1)
 
-    def predict(self, states: Tensor, actions: Tensor) -> Prediction:
+    def predict(self, states: Tensor, actions: Tensor, reached: Tensor) -> Prediction:
         """Equation (1)."""
         inputs = states.clamp(-FARTHEST_STATE, FARTHEST_STATE)
         if not self.config.linear_in_action:
@@ -171,6 +173,10 @@ class Kalman(Model):
         if self.config.linear_in_action:  # The code mixes the actions, and the state sets a gain.
             mixed = self.mixing(actions).unflatten(-1, (self._gains, -1))
             terms = terms + output[..., -1 - self._gains : -1] @ mixed
+        if self.config.linear_reward:
+            effort = actions.square().mean(dim=-1, keepdim=True)
+            features = torch.cat((reached, (reached - states) / self.change_scale, effort), dim=-1)
+            terms = torch.cat((terms[..., :-1, :], self.reward_terms(features)[..., None, :]), -2)
         return Prediction(terms[..., 0], terms[..., 1:], F.softplus(spread) + LEAST_SPREAD)
 
     def action(self, states: Tensor, codes: Tensor) -> Tensor:
@@ -189,7 +195,7 @@ class Kalman(Model):
         self, belief: Belief, states: Tensor, actions: Tensor, reached: Tensor, rewards: Tensor
     ) -> Belief:
         """The belief after one transition in each slot."""
-        mean, basis, spread = self.predict(states, actions)
+        mean, basis, spread = self.predict(states, actions, reached)
         prediction = Prediction(mean, basis @ self.prior_root, spread)
         trust, forgetting = (
             (self.doubts["each"] + self.doubts["all"]).exp(),
@@ -300,7 +306,7 @@ class Codes(nn.Module):
 
         half = slice(None, None, 2)  # The model needs fewer examples than the policy.
         before, after = model.blurred(states[half], reached[half])
-        prediction = model.predict(before, actions[half])
+        prediction = model.predict(before, actions[half], after)
         near = codes[half] + 0.3 * config.jitter * torch.randn_like(codes[half])
         errors = prediction.error(model.outcome(before, after, rewards[half]), near)
         surprise = (FREEDOM + 1) / 2 * torch.log1p((errors / prediction.spread).square() / FREEDOM)

@@ -48,6 +48,9 @@ class Config(Settings):
     linear_in_code: bool = False
     """The same for the policy's network and the code. With hundreds of bodies and a large code,
     networks that see everything learn the training bodies by heart."""
+    linear_reward: bool = False
+    """Whether the reward is linear in the state reached, its change and the action's size. In data
+    without mistakes the state gives a goal away, and a network would read it there."""
     sensor_noise: Weight
     """The most that training adds to observations, in their standard deviations."""
     few_bodies: Small

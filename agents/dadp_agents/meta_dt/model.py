@@ -1,7 +1,10 @@
 """A world model's context encoder, and a decision transformer that reads its code."""
 
+from typing import Self
+
 import torch
 import torch.nn.functional as F
+from pydantic import model_validator
 from torch import Tensor, nn
 
 from dadp_agents.common.config import Imitating, Lag, Small, Width
@@ -16,12 +19,20 @@ class EncoderConfig(Settings):
     """Of the past that one code summarises."""
     lag: Lag = 1
     predicts_reward: bool = False
-    """Whether the decoder predicts it beside the next state. Otherwise z need not hold a goal."""
+    """Whether the decoder predicts it. Otherwise z need not hold a goal."""
+    predicts_state: bool = True
+    """If not, the decoder is shown the next state, as in the release's tasks with a goal."""
     width: Width
     """Of the recurrent state and the decoder."""
     code: Width
     """The size of z, and of each embedded state, action and reward."""
     training: Training
+
+    @model_validator(mode="after")
+    def _predicts_something(self) -> Self:
+        if not (self.predicts_state or self.predicts_reward):
+            raise ValueError("turn on predicts_state, predicts_reward or both")
+        return self
 
 
 class Config(Imitating):
@@ -59,22 +70,26 @@ class WorldModel(nn.Module):
 
     def __init__(self, encoder: nn.Module, config: EncoderConfig, sizes: tuple[int, int]) -> None:
         super().__init__()
-        self.encoder, self._sizes = encoder, sizes
+        self.encoder, self._config, self._sizes = encoder, config, sizes
         self.embeddings = nn.ModuleList(nn.Linear(size, config.code) for size in sizes)
-        self.decoder = mlp(
-            3 * config.code, config.width, config.width, sizes[0] + config.predicts_reward
-        )
+        inputs = (3 if config.predicts_state else 4) * config.code
+        outputs = sizes[0] * config.predicts_state + config.predicts_reward
+        self.decoder = mlp(inputs, config.width, config.width, outputs)
 
     def losses(self, past: Steps, transition: Tensor, reward: Tensor) -> dict[str, Tensor]:
         """transition is (B, 2, S + A), and its standardised reward (B,)."""
         parts = zip(self.embeddings, transition[:, 0].split(self._sizes, dim=1), strict=True)
         inputs = [embed(part).relu() for embed, part in parts]
+        reached = transition[:, 1, : self._sizes[0]]
+        if not self._config.predicts_state:
+            inputs.append(self.embeddings[0](reached).relu())
         predicted = self.decoder(torch.cat((*inputs, self.encoder(past)[:, 0]), dim=1))
-        size = self._sizes[0]
-        loss = F.mse_loss(predicted[:, :size], transition[:, 1, :size])
-        if predicted.shape[1] > size:
-            loss = loss + F.mse_loss(predicted[:, size], reward)
-        return {"loss": loss}
+        errors = []
+        if self._config.predicts_state:
+            errors.append(F.mse_loss(predicted[:, : self._sizes[0]], reached))
+        if self._config.predicts_reward:
+            errors.append(F.mse_loss(predicted[:, -1], reward))
+        return {"loss": torch.stack(errors).sum()}
 
 
 class MetaDt(DecisionModel):

@@ -26,6 +26,8 @@ from dadp_bench.runs.train import find_trainer, is_online
 
 MAX_RUNS = 10_000
 LONGEST_LABEL = 120
+DEMONSTRATED = "demonstration"
+"""What begins the name of a result in that track."""
 
 OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 Names = Annotated[list[str], Field(min_length=1), OneOrMore]
@@ -46,6 +48,8 @@ class Sweep(Settings):
     protocol: str = "standard"
     splits: Names | None = None
     """By default, the ranked ones, and any others that neither tune nor switch."""
+    demonstration: bool = False
+    """Whether to score in that track. Both tracks can share a folder, and so its checkpoints."""
 
 
 class Training(BaseModel, frozen=True):
@@ -68,6 +72,7 @@ class Job(BaseModel, frozen=True):
     suite: str
     protocol: str
     splits: list[str]
+    demonstration: bool = False
 
     @property
     def name(self) -> str:
@@ -76,7 +81,8 @@ class Job(BaseModel, frozen=True):
 
     @property
     def result_name(self) -> str:
-        return "-".join([self.protocol, *self.splits]).lower() + ".json"
+        track = [DEMONSTRATED] if self.demonstration else []
+        return "-".join([*track, self.protocol, *self.splits]).lower() + ".json"
 
 
 def load_sweep(path: Path) -> list[Job]:
@@ -135,6 +141,7 @@ def _run(
         suite=f"{suite.name}@{suite.version}",
         protocol=choose("protocol", sweep.protocol, PROTOCOLS),
         splits=[name for name in task.splits if name in chosen],
+        demonstration=sweep.demonstration,
     )
 
 

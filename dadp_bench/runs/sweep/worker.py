@@ -22,7 +22,7 @@ from dadp_bench.protocol.result import Result, load_result
 from dadp_bench.protocol.scoring import PROTOCOLS
 from dadp_bench.protocol.verify import verify_result
 from dadp_bench.runs.score import score
-from dadp_bench.runs.sweep.plan import Job
+from dadp_bench.runs.sweep.plan import DEMONSTRATED, Job
 from dadp_bench.runs.train import train
 
 LOG = "log.txt"
@@ -43,7 +43,8 @@ def _checkpoint_checksum(folder: Path) -> str:
         return read_manifest(folder).sha256
     digest = hashlib.sha256()
     for path in sorted(folder.rglob("[!.]*")):
-        is_ours = path.name in (LOG, FAILURE, RECEIPT) or path.name.partition("-")[0] in PROTOCOLS
+        is_result = path.name.partition("-")[0] in (*PROTOCOLS, DEMONSTRATED)
+        is_ours = is_result or path.name in (LOG, FAILURE, RECEIPT)
         if path.is_file() and not is_ours:
             digest.update(file_digest(path).encode())
     return digest.hexdigest()
@@ -110,6 +111,7 @@ def _work(run: Job, folder: Path, device: str) -> None:
         protocol=run.protocol,
         checkpoints=[folder] if run.training else [],
         train_seed=run.seed,
+        demonstration=run.demonstration,
         device=device if run.training else None,
     )
     assert isinstance(result, Result)
