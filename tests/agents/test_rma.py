@@ -6,7 +6,6 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
-import torch.nn.functional as F
 
 import dadp_bench
 from dadp_agents.dr.agent import METHOD as DR
@@ -48,7 +47,7 @@ def test_the_estimate_weighs_each_guess_by_its_precision_and_age(monkeypatch):
     model, size = untrained(), len(HOPPER.parameters)
     guesses = iter([(9.0, 0.1), (1.0, 0.5), (-1.0, 1.0)])  # The first has no transition behind it.
 
-    def guess(rows, reached):
+    def guess(rows, reached, obeyed):
         mean, spread = next(guesses)
         return torch.full((1, size), mean), torch.full((1, size), spread).log()
 
@@ -166,20 +165,29 @@ def test_style_pays_less_for_effort_and_jerks_but_never_below_0():
     assert style_pay(steps, model, style).ravel().tolist() == pytest.approx([0.6, 0.8, 0.9, 0, 0.6])
 
 
-def test_a_belief_finds_the_wiring_undoes_it_and_follows_a_change(monkeypatch):
+def believed(wirings, deaf=()):
+    """After each wiring's steps: the commands, and what the motors then receive."""
     wiring = WiringBelief(WiringEstimate(width=4, changes=1e-3), 3, 3)
-    # A body whose state changes by exactly what its motors receive.
-    monkeypatch.setattr(
-        wiring.inverse_dynamics, "forward", lambda seen: F.pad(seen[:, 3:], (0, 3), value=-3)
-    )
     generator, belief = torch.Generator().manual_seed(0), wiring.prior.reshape(1, -1)
-    for sources, signs in (([2, 0, 1], [1, -1, -1]), ([0, 2, 1], [-1, 1, 1])):
-        for _ in range(8):
-            commands = 2 * torch.rand(1, 3, generator=generator) - 1
+    for sources, signs in wirings:
+        for _ in range(30):
+            commands = torch.tensor([[0.9, -0.4, 0.1]]) * torch.rand(1, 3, generator=generator)
             sent = wiring.undo(belief, commands)
-            obeyed = sent[:, sources] * torch.tensor(signs)
-            belief = wiring.update(belief, F.pad(obeyed, (3, 0)), sent, torch.ones(1, 1))
-        np.testing.assert_allclose(obeyed, commands, atol=1e-3)
+            received = sent[:, sources] * torch.tensor(signs)
+            shown, log_spread = received.clone(), torch.full((1, 3), -4.0)
+            shown[:, deaf], log_spread[:, deaf] = 0, -1
+            belief = wiring.update(belief, (shown, log_spread), sent, torch.ones(1, 1))
+        yield commands, received
+
+
+def test_a_belief_finds_the_wiring_undoes_it_and_follows_a_change():
+    for commands, received in believed([([2, 0, 1], [1, -1, -1]), ([0, 2, 1], [-1, 1, 1])]):
+        np.testing.assert_allclose(received, commands, atol=1e-3)
+
+
+def test_a_motor_that_shows_nothing_does_not_take_the_action_of_another():
+    ((commands, received),) = believed([([0, 1, 2], [1, 1, 1])], deaf=[0])
+    np.testing.assert_allclose(received[:, 1:], commands[:, 1:], atol=1e-3)
 
 
 def test_in_training_the_motors_obey_what_the_belief_sends_through_the_true_wiring():
@@ -192,4 +200,4 @@ def test_in_training_the_motors_obey_what_the_belief_sends_through_the_true_wiri
     for reached in steps.reached:
         outcome = raw.step(agent.act(raw.observations, np.zeros(2), raw.first))
         np.testing.assert_allclose(outcome.reached - 1, reached, atol=1e-4)
-    assert not torch.allclose(steps.obeyed, steps.actions, atol=1e-2)
+    assert not torch.allclose(steps.received, steps.actions, atol=1e-2)

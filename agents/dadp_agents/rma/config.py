@@ -23,8 +23,8 @@ class Estimate(Settings):
     """The factor by which each step shrinks the weight of the earlier ones."""
     learning_rate: Rate
     """While the policy is reinforced. In imitation, it has the policy's."""
-    least_log_spread: Annotated[float, Field(ge=-10, lt=3)] = -3
-    """Of a guess. A very sure one outweighs the later ones for long, so a change is seen late."""
+    weighs_guesses: bool = True
+    """Whether by their own precision. A rare fault is then drowned by sure guesses of health."""
     wiring: WiringEstimate | None = None
     """With it, reversed motors and crossed cables are estimated apart, and undone."""
 

@@ -5,11 +5,13 @@ from torch import Tensor
 
 from dadp_agents.common.layers import mlp
 from dadp_agents.rma.config import Config
-from dadp_agents.rma.wiring import WiringBelief
+from dadp_agents.rma.wiring import Guess, WiringBelief, surprise
 from dadp_bench import TaskInfo
 from dadp_bench.kit import Model, Scaling
 
-MOST_LOG_SPREAD = 3
+LOG_SPREAD_RANGE = -3, 3
+MISS_GAIN = 5
+"""It brings the gap between a command and what was obeyed to a size of about 1."""
 
 
 class Rma(Model):
@@ -26,9 +28,10 @@ class Rma(Model):
         self.estimator = self.wiring = None
         if config.estimate:
             width = config.estimate.width
-            self.estimator = mlp(2 * state + action, width, width, 2 * size)
             if config.estimate.wiring:
                 self.wiring = WiringBelief(config.estimate.wiring, state, action)
+            inputs = 2 * state + action + (3 * action if self.wiring else 0)
+            self.estimator = mlp(inputs, width, width, 2 * size)
             # Whether there is a last row; that row; the guesses' weighted sum and their weights;
             # and any belief about the wiring.
             self._parts = 1, state + action, 2 * size + (self.wiring.size if self.wiring else 0)
@@ -37,40 +40,46 @@ class Rma(Model):
     def change(self, rows: Tensor, reached: Tensor) -> Tensor:
         return (reached - rows[:, : self.sizes[0]]) / self.change_scale
 
-    def guess(self, rows: Tensor, reached: Tensor) -> tuple[Tensor, Tensor]:
+    def obeyed(self, rows: Tensor, reached: Tensor) -> Guess | None:
+        if not self.wiring:
+            return None
+        states = rows[:, : self.sizes[0]]
+        return self.wiring.obeyed(torch.cat((states, self.change(rows, reached)), dim=1))
+
+    def guess(self, rows: Tensor, reached: Tensor, obeyed: Guess | None) -> Guess:
         """The mean and log spread (B, P) of the standardised body, from one transition."""
         assert self.estimator is not None and self.config.estimate is not None
-        transitions = torch.cat((rows, self.change(rows, reached)), dim=1)
-        mean, log_spread = self.estimator(transitions).chunk(2, dim=1)
-        return mean, log_spread.clamp(self.config.estimate.least_log_spread, MOST_LOG_SPREAD)
+        inputs = [rows, self.change(rows, reached)]
+        if obeyed:  # A damaged motor is one that disobeys.
+            misses = MISS_GAIN * (rows[:, self.sizes[0] :] - obeyed[0].detach())
+            inputs += [misses, misses.abs(), obeyed[1].detach()]
+        mean, log_spread = self.estimator(torch.cat(inputs, dim=1)).chunk(2, dim=1)
+        return mean, log_spread.clamp(*LOG_SPREAD_RANGE) * self.config.estimate.weighs_guesses
 
-    def guess_loss(self, rows: Tensor, reached: Tensor, bodies: Tensor, obeyed: Tensor) -> Tensor:
-        """`obeyed` (B, A) are the commands that reached the motors."""
-        mean, log_spread = self.guess(rows, reached)
+    def guess_loss(self, rows: Tensor, reached: Tensor, bodies: Tensor, received: Tensor) -> Tensor:
+        """`received` (B, A) are the commands that reached the motors."""
+        obeyed = self.obeyed(rows, reached)
+        mean, log_spread = self.guess(rows, reached, obeyed)
         loss = (0.5 * ((bodies - mean) / log_spread.exp()).square() + log_spread).mean()
-        if self.wiring:
-            loss += self.wiring.surprise(self._motion(rows, reached), obeyed[..., None]).mean()
-        return loss
-
-    def _motion(self, rows: Tensor, reached: Tensor) -> Tensor:
-        return torch.cat((rows[:, : self.sizes[0]], self.change(rows, reached)), dim=1)
+        return loss + surprise(obeyed, received[..., None]).mean() if obeyed else loss
 
     def perceive(self, states: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
         """The actor's inputs, and the evidence behind their estimate."""
         if not self.config.estimate:
             return states, memory
         begun, rows, evidence = memory.split(self._parts, dim=1)
-        mean, log_spread = self.guess(rows, states)
+        obeyed = self.obeyed(rows, states)
+        mean, log_spread = self.guess(rows, states, obeyed)
         precision = begun * (-2 * log_spread).exp()
         news = torch.cat((precision * mean, precision), dim=1)
         sums = self.config.estimate.fading * evidence[:, : news.shape[1]] + news
         total, weight = sums.chunk(2, dim=1)
         inputs = torch.cat((states, total / (1 + weight)), dim=1)  # The prior weighs 1.
-        if not self.wiring:
+        if not (self.wiring and obeyed):
             return inputs, sums
         belief = evidence[:, -self.wiring.size :] + (1 - begun)  # An empty one would divide by 0.
         sent = self.wiring.undo(belief, rows[:, self.sizes[0] :])
-        belief = self.wiring.update(belief, self._motion(rows, states), sent, begun)
+        belief = self.wiring.update(belief, obeyed, sent, begun)
         return inputs, torch.cat((sums, belief), dim=1)
 
     def sent(self, commands: Tensor, evidence: Tensor) -> Tensor:

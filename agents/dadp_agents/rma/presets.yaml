@@ -52,25 +52,24 @@ compact:
     QuadrupedDamaged:
       width: 192
       estimate:
-        {fading: 0.75, least_log_spread: -0.7, learning_rate: 5e-4, wiring: {width: 96, changes: 1e-3}}
-      imitation: {rounds: 24, steps: 100, updates: 400, longest: 200, drawn: 0.7, teacher: expert}
+        {fading: 0.88, weighs_guesses: false, learning_rate: 3e-4, wiring: {width: 96, changes: 1e-3}}
+      imitation: {rounds: 40, steps: 100, updates: 400, kept_rounds: 20, longest: 200, drawn: 0.7, teacher: expert}
       reinforcement:
         style: &style {bonus: 0.5, effort: 0.2, jerk: 0.2, states: [0.5, 0.5]}
-        rounds: 800
-        steps: 24
-        batch: 1536
-        noise: 0.18
+        rounds: 400
+        steps: 48
+        batch: 2048
         discount: 0.98
         trace: 0.9
-        divergence: 0.03
+        divergence: 0.015
         longest: 200
-        validate_every: 400
+        validate_every: 200
     QuadrupedRewired:
       estimate: {fading: 0.99, wiring: {width: 96, changes: 1e-3}}
       imitation:
-        {rounds: 90, steps: 100, updates: 500, kept_rounds: 30, longest: 100, drawn: 0.7, teacher: expert}
+        {rounds: 50, steps: 100, updates: 400, kept_rounds: 30, longest: 100, drawn: 0.7, teacher: expert}
       reinforcement:
-        {style: *style, rounds: 200, steps: 24, batch: 1536, discount: 0.98, trace: 0.9, longest: 200, validate_every: 100}
+        {style: *style, rounds: 60, steps: 48, noise: 0.1, discount: 0.98, trace: 0.9, divergence: 0.005, longest: 200, validate_every: 60}
 
 # PPO alone, for a task that has no experts. `train` chooses it there.
 scratch:

@@ -67,7 +67,7 @@ class Ppo(nn.Module):
         return [*(column.flatten(0, 1) for column in columns), *transitions(self.model, steps)]
 
     def losses(self, lessons: list[Tensor], noise: float, warming: bool) -> dict[str, Tensor]:
-        inputs, actions, old_means, gains, returns, rows, reached, bodies, obeyed = lessons
+        inputs, actions, old_means, gains, returns, rows, reached, bodies, received = lessons
         losses = {"critic": (self.value(inputs, bodies) - returns).square().mean()}
         if not warming:
             misses, clip = (actions - self.model(inputs)).square().sum(dim=1), self._config.clip
@@ -77,7 +77,7 @@ class Ppo(nn.Module):
                 -(gains * ratio).minimum(gains * ratio.clamp(1 - clip, 1 + clip)).mean()
             )
             if self.model.estimator:
-                losses["estimate"] = self.model.guess_loss(rows, reached, bodies, obeyed)
+                losses["estimate"] = self.model.guess_loss(rows, reached, bodies, received)
         return losses | {"loss": torch.stack([*losses.values()]).sum()}
 
     @torch.no_grad()

@@ -19,7 +19,7 @@ class Steps(NamedTuple):
     """The actor's. They begin with the standardised observation."""
     actions: Tensor
     """Before clipping."""
-    obeyed: Tensor
+    received: Tensor
     """What the motors received, if the model undoes a wiring. Otherwise, the clipped actions."""
     reached: Tensor
     bodies: Tensor
@@ -58,20 +58,20 @@ class Player:
             inputs, evidence = model.perceive(states, self._memory)
             inputs = torch.cat((inputs, self._bodies), dim=1) if model.config.told else inputs
             actions = choose(model(inputs))
-            obeyed = commands = actions.clamp(-1, 1)
+            received = commands = actions.clamp(-1, 1)
             self._memory = model.remember(states, commands, evidence)
             if model.wiring:
-                obeyed = tensor(arena.wired(model.sent(commands, evidence).numpy(force=True)))
-            reached, *outcome = map(tensor, arena.step(obeyed.numpy(force=True)))
+                received = tensor(arena.wired(model.sent(commands, evidence).numpy(force=True)))
+            reached, *outcome = map(tensor, arena.step(received.numpy(force=True)))
             reached = model.standardised(reached)
-            taken.append((inputs, actions, obeyed, reached, self._bodies, *outcome))
+            taken.append((inputs, actions, received, reached, self._bodies, *outcome))
         return Steps(*map(torch.stack, zip(*taken, strict=True)))
 
 
 def transitions(model: Rma, steps: Steps) -> list[Tensor]:
     """What the estimator learns from: the arguments of `Rma.guess_loss`."""
     rows = torch.cat((steps.inputs[..., : model.sizes[0]], steps.actions.clamp(-1, 1)), dim=2)
-    return [column.flatten(0, 1) for column in (rows, steps.reached, steps.bodies, steps.obeyed)]
+    return [column.flatten(0, 1) for column in (rows, steps.reached, steps.bodies, steps.received)]
 
 
 class Teacher:
