@@ -11,7 +11,7 @@ import torch
 from dadp_agents.common.decision import Steps
 from dadp_agents.common.offline_sac import OfflineSac
 from dadp_agents.common.pooled import pooling_episodes
-from dadp_agents.corro.losses import Generator, info_nce
+from dadp_agents.corro.losses import Generator, info_nce, with_noisy_rewards
 from dadp_agents.dadp.agent import DadpAgent
 from dadp_agents.focal.train import metric_loss
 from dadp_agents.oracle.agent import OracleAgent
@@ -188,6 +188,30 @@ def test_corros_negatives_keep_the_state_and_action_and_redraw_the_outcome():
     negatives = generator.negatives(transitions, 16)
     assert (negatives[..., :2] == transitions[:, None, :2]).all()
     assert (negatives[..., 2:].std(dim=1) > 0).all()
+
+
+def test_noisy_negatives_differ_in_the_reward_alone_and_need_no_generator():
+    transitions = torch.randn(5, 4)
+    changed = with_noisy_rewards(transitions, 16, 2, 0.5) != transitions[:, None]
+    assert changed.any(dim=1).tolist() == [[False, False, True, False]] * 5
+    config = method("corro").preset("paper", "CheetahDir", {})
+    windows = Windows(toy_data(explore))
+    stages = method("corro").objectives(
+        method("corro").build(config, TOY, windows.scaling), windows
+    )
+    assert [stage.name for stage in stages] == ["encoder", "policy"]
+
+
+@pytest.mark.parametrize("source", ["episode", "body"])
+def test_a_training_context_is_from_the_steps_own_body(source):
+    data = toy_data(explore)
+    data.actions[:, 0] = np.arange(len(data.actions)) // 20  # Each step's episode.
+    model, windows = untrained("focal", data, policy={"context_from": source})
+    *_, objective = method("focal").objectives(model, windows)
+    rows, _, _, context, *_ = objective.fetch(np.random.default_rng(0))
+    own, others = rows[:, :1, 1], context[..., 1]
+    assert (own % 2 == others % 2).all()
+    assert ((own == others) == (source == "episode")).all()
 
 
 @pytest.mark.parametrize("name", ["corro", "focal"])

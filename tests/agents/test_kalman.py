@@ -84,11 +84,20 @@ def test_the_linear_forms_are_linear(is_linear):
     model = METHOD.build(METHOD.preset("compact", "Toy", settings), TOY, scaling)
     states, line = torch.randn(1, model.sizes[0]).expand(3, -1), torch.tensor([[-1.0], [0], [1]])
     with torch.no_grad():
-        bases = model.predict(states, 3 * line.expand(-1, model.sizes[1])).basis
+        bases = model.predict(states, 3 * line.expand(-1, model.sizes[1]), states).basis
         actions = model.action(states, 3 * line.expand(-1, 3)).atanh()
     for low, middle, high in (bases, actions):
         assert not torch.allclose(low, high, atol=1e-3)
         assert torch.allclose(low + high, 2 * middle, atol=1e-4) == is_linear
+
+
+def test_a_linear_reward_follows_the_state_reached_and_no_other_output_does():
+    config = METHOD.preset("compact", "Toy", SMALL | {"linear_reward": True})
+    model = METHOD.build(config, TOY, kit.Windows(toy_data(explore)).scaling)
+    states, reached = torch.ones(3, 1), torch.tensor([[-1.0], [0], [1]])
+    low, middle, high = model.predict(states, states, reached).basis.detach()
+    torch.testing.assert_close(low + high, 2 * middle, atol=1e-4, rtol=0)
+    assert torch.allclose(low[:-1], high[:-1]) and not torch.allclose(low[-1], high[-1])
 
 
 @pytest.fixture(scope="module")

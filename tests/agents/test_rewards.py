@@ -48,3 +48,14 @@ def test_meta_dts_world_model_predicts_the_reward_where_a_goal_varies(task, pred
         world.losses(past, torch.ones(5, 2, 4), torch.full((5,), one)) for one in (0.0, 9.0)
     )
     assert bool(high["loss"] > low["loss"]) == predicts
+
+
+def test_meta_dts_release_reads_the_next_state_and_predicts_only_the_reward():
+    config = METHOD.preset("paper", "PointRobot", {}).encoder
+    world = WorldModel(ContextEncoder(config, (2, 2)), config, (2, 2))
+    past = Steps(torch.ones(5, config.steps, 4), *torch.ones(3, 5, config.steps))
+    transition = torch.ones(5, 2, 4, requires_grad=True)
+    world.losses(past, transition, torch.zeros(5))["loss"].backward()
+    assert transition.grad[:, 1, :2].abs().sum() > 0 and world.decoder[-1].out_features == 1
+    with pytest.raises(dadp_bench.InputError, match="turn on predicts_state"):
+        METHOD.preset("paper", "PointRobot", {"encoder": {"predicts_reward": False}})

@@ -92,6 +92,20 @@ def test_failures_are_isolated_and_finished_runs_are_skipped(cli, mini, tmp_path
     assert path.stat().st_mtime_ns == written
 
 
+@pytest.mark.slow
+def test_both_tracks_share_a_checkpoint_and_keep_their_own_results(cli, tmp_path):
+    text = (
+        "agents: focal\ntasks: PointRobot\ndataset: mini\nprotocol: quick\nsplits: Val\n"
+        "settings: {short: {encoder.training.updates: 2, policy.training.updates: 2}}\n"
+    )
+    for expected in ("1 finished", "1 skipped"):
+        for track in ("", "demonstration: true"):
+            assert expected in cli("sweep", write(tmp_path, text + track), "--out", tmp_path)[1]
+    results = [dadp_bench.load_result(path) for path in sorted(tmp_path.rglob("*quick-val.json"))]
+    assert [result.information for result in results] == ["demonstration", "zero-shot"]
+    assert len({result.runs[0].settings["sha256"] for result in results}) == 1
+
+
 def test_cuda_on_a_cluster_asks_for_a_gpu(tmp_path, monkeypatch):
     asked = []
     monkeypatch.setattr(

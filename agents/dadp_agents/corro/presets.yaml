@@ -20,6 +20,14 @@ paper:
     target_rate: 0.005
     cloning_weight: 0
     training: {updates: 200000, batch: 4096, learning_rate: 3e-4, decay: none}
+  # With a demonstration, the context is another episode. So it is in training.
+  tasks:
+    HopperParam: {policy: &independent {context_from: body}}
+    WalkerParam: {policy: *independent}
+    CheetahVel: &goal {reward_noise: 0.5, policy: *independent}
+    CheetahDir: *goal
+    AntDir: *goal
+    PointRobot: *goal
 
 compact:
   generator:

@@ -16,6 +16,14 @@ paper:
     target_rate: 0.005
     cloning_weight: 1
     training: {updates: 200000, batch: 4096, learning_rate: 3e-4, decay: none}
+  # With a demonstration, the context is another episode. So it is in training.
+  tasks:
+    HopperParam: &independent {policy: {context_from: body}}
+    WalkerParam: *independent
+    CheetahVel: *independent
+    CheetahDir: *independent
+    AntDir: *independent
+    PointRobot: *independent
 
 # The sizes and the policy of `corro`.
 compact:

@@ -17,10 +17,10 @@ paper:
     training: {updates: 100000, batch: 128, learning_rate: 5e-5, decay: none, warmup: 0.1, weight_decay: 1e-4, clip: 0.25}
   tasks:
     # Their goals show only in the reward.
-    PointRobot: &goal {encoder: {predicts_reward: true}}
-    CheetahVel: *goal
+    CheetahVel: &goal {encoder: &reward {predicts_reward: true, predicts_state: false}, policy: {context: 20}}
     CheetahDir: *goal
     AntDir: *goal
+    PointRobot: {encoder: *reward, policy: {context: 20, return_scale: 10}}
 
 compact:
   encoder:

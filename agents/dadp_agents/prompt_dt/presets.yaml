@@ -9,6 +9,8 @@ paper:
     dropout: 0.1
     return_scale: 1000
     training: {updates: 50000, batch: 400, learning_rate: 1e-4, decay: none, warmup: 0.2, weight_decay: 1e-4, clip: 0.25}
+  tasks:
+    PointRobot: {policy: {return_scale: 10}}
 
 compact:
   prompt: 3

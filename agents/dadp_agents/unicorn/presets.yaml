@@ -17,6 +17,14 @@ paper:
     target_rate: 0.005
     cloning_weight: 1
     training: {updates: 200000, batch: 4096, learning_rate: 3e-4, decay: none}
+  # With a demonstration, the context is another episode. So it is in training.
+  tasks:
+    HopperParam: {encoder: {metric_weight: 1.5}, policy: &independent {context_from: body}}
+    WalkerParam: {policy: *independent}
+    CheetahVel: {encoder: {metric_weight: 0.15}, policy: *independent}
+    CheetahDir: {encoder: {metric_weight: 0.01}, policy: *independent}
+    AntDir: {encoder: {metric_weight: 0.15}, policy: *independent}
+    PointRobot: {policy: *independent}
 
 # The sizes and the policy of `corro`.
 compact:
