@@ -201,3 +201,9 @@ def test_in_training_the_motors_obey_what_the_belief_sends_through_the_true_wiri
         outcome = raw.step(agent.act(raw.observations, np.zeros(2), raw.first))
         np.testing.assert_allclose(outcome.reached - 1, reached, atol=1e-4)
     assert not torch.allclose(steps.received, steps.actions, atol=1e-2)
+
+
+def test_a_wiring_is_not_estimated_where_it_cannot_be_undone(tmp_path):
+    settings = {"estimate.wiring": {"width": 8, "changes": 0.001}}
+    with pytest.raises(dadp_bench.InputError, match="which AntRewired lacks"):
+        dadp_bench.train("rma", "AntRewired", tmp_path, settings=settings)

@@ -1,5 +1,6 @@
 """Every shipped checkpoint acts and is the one that was scored; published results verify."""
 
+import functools
 import json
 
 import numpy as np
@@ -11,6 +12,7 @@ from dadp_bench.core.suite import BODIES, META, QUADRUPED, REWIRED
 from dadp_bench.leaderboard.folder import entry_stem
 from dadp_bench.leaderboard.parts import shipped_agent
 from dadp_bench.players.installed import alias_for
+from dadp_bench.runs.sweep.plan import load_sweep
 from support import ROOT
 
 MANIFESTS = [
@@ -24,9 +26,9 @@ SHIPPED = {
         *("dadp-plus", "diffusion", "oracle", "rma", "dr"),
         *("dadp-recovery", "dadp-plus-recovery", "bc-recovery"),
     ),
-    REWIRED: (*EVERYWHERE, "dadp-plus", "diffusion"),
+    REWIRED: (*EVERYWHERE, "dadp-plus", "diffusion", "rma", "dr"),
     META: (*EVERYWHERE, "focal", "unicorn", "dadp-recovery", "bc-recovery"),
-    QUADRUPED: ("kalman", "dadp", "bc"),
+    QUADRUPED: ("kalman", "dadp", "bc", "rma", "dr"),
 }
 ON_RECOVERY_ALONE = *REWIRED.tasks, *QUADRUPED.tasks
 
@@ -68,6 +70,27 @@ def test_a_re_run_plays_the_weights_of_the_entrys_own_data(name):
     result = dadp_bench.load_result(path := ROOT / "leaderboard" / f"{name}.json")
     run = next(one for one in result.runs if one.train_seed == 0)
     assert shipped_agent(result, run.task, path.name).describe()["sha256"] == run.settings["sha256"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "suite"),
+    [(agent, suite.name) for suite, agents in SHIPPED.items() for agent in agents],
+)
+def test_an_entrys_command_trains_each_of_its_runs(agent, suite):
+    entry = json.loads((ROOT / "leaderboard" / f"{entry_stem(agent, suite)}.json").read_bytes())
+    planned = [
+        (job.agent, job.task, job.seed, job.training.preset, job.training.dataset or "simulator")
+        for job in sweep_of(entry["submission"]["command"])
+        if not job.training.settings
+    ]
+    for run in entry["runs"]:
+        keys = "agent", "task", "train_seed", "preset", "dataset"
+        assert tuple(run["settings"][key] for key in keys) in planned
+
+
+@functools.cache
+def sweep_of(command):
+    return load_sweep(ROOT / command.removeprefix("dadp-bench sweep ").split()[0])
 
 
 def test_a_name_never_stands_for_weights_of_other_data():

@@ -12,7 +12,7 @@ from dadp_agents.rma.reinforce import reinforce
 from dadp_agents.rma.rollout import body_scaling
 from dadp_agents.rma.survey import survey_at_random
 from dadp_agents.rma.teacher import agent_of
-from dadp_bench import Agent, TaskInfo, get_task
+from dadp_bench import Agent, InputError, TaskInfo, get_task
 from dadp_bench.kit import OnlineMethod, OnlineRun
 
 GENTLE_START = 0.01
@@ -21,6 +21,11 @@ GENTLE_START = 0.01
 
 def fit(config: Config, run: OnlineRun) -> Rma:
     task, imitation = run.request.task, config.imitation
+    if config.estimate and config.estimate.wiring and "motor1" not in get_task(task.name).shifts:
+        raise InputError(
+            f"estimate.wiring undoes the shifts motor1, cable1 and so on, which {task.name} lacks. "
+            "Leave it out."
+        )
     found = survey(imitation, run) if imitation else survey_at_random(config.reinforcement, run)
     model = Rma(config, task, found.scaling).to(run.request.device)
     if config.told:
