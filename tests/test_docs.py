@@ -17,7 +17,7 @@ import dadp_bench
 from dadp_bench.cli.main import app
 from support import ROOT
 
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 
 
 def blocks(page, languages):
@@ -66,12 +66,12 @@ def test_the_page_on_own_data_runs(cli, store, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("page", "printed"),
     [
-        ("README.md", "DADP is better than my_policy"),
+        ("README.md", "Kalman is better than my_policy"),
         ("docs/protocol.md", "MyAgent (zero-shot)"),
         ("docs/policies.md", "smoothed (zero-shot)"),
         ("docs/environments.md", "friction"),
         ("docs/kit.md", "300/300"),
-        ("docs/profile.md", "It runs at"),
+        ("docs/agents.md", "It runs at"),
     ],
 )
 @pytest.mark.slow
@@ -136,7 +136,7 @@ def test_commands_parse_and_links_lead_somewhere(page):
     ):
         target = page.parent / file if file else page
         assert target.exists()
-        if anchor:
+        if anchor and target.is_file():
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
             assert anchor in [
                 re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings
@@ -146,6 +146,10 @@ def test_commands_parse_and_links_lead_somewhere(page):
 @pytest.mark.slow
 def test_the_generated_pages_are_current():
     subprocess.run([sys.executable, ROOT / "scripts/make_docs.py", "--check"], check=True)
+
+
+def test_the_readme_stays_short():
+    assert len((ROOT / "README.md").read_text(encoding="utf-8").split()) <= 900
 
 
 def test_the_citation_names_this_version():

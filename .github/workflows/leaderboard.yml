@@ -122,7 +122,8 @@ jobs:
           path: parts
           merge-multiple: true
       - run: dadp-bench leaderboard workflow publish
-      - run: dadp-bench leaderboard build --out site
+      - run: uv pip install --system --torch-backend cpu ".[site]"
+      - run: sphinx-build docs site -D repository="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site

@@ -66,6 +66,7 @@ def submit(
     reads_parameters: Annotated[bool | None, Parameter(negative="--no-parameters")] = None,
     preset: str | None = None,
     compute: str | None = None,
+    command: str | None = None,
     overwrite: bool = False,
     dir: Path = Path("leaderboard"),
 ) -> None:
@@ -82,6 +83,7 @@ def submit(
         reads_parameters: Whether training read the bodies' parameters.
         preset: Its size or configuration. By default, what the runs record.
         compute: What one task and seed cost, such as '20 minutes of one core'.
+        command: The one that trained it, for the site to show.
         overwrite: Replace the entry of the same name.
         dir: The folder of entries.
     """
@@ -99,6 +101,7 @@ def submit(
         reads_parameters=reads_parameters,
         preset=preset,
         compute=compute,
+        command=command,
         policies=policies,
         overwrite=overwrite,
     )
@@ -202,14 +205,15 @@ def rerun(
 
 
 @app.command
-def build(*, out: Path, dir: Folder = None) -> None:
+def build(*, out: Path, dir: Folder = None, repository: str | None = None) -> None:
     """Write the leaderboard as a static site.
 
     Args:
         out: The folder for index.html, the entries, and the tables in other formats.
+        repository: Its http(s) address, to which the page then sends submitters.
     """
     from dadp_bench.leaderboard.entry import load_entries
     from dadp_bench.leaderboard.folder import board_folder
-    from dadp_bench.leaderboard.site import build_site
+    from dadp_bench.leaderboard.site import Board
 
-    print(f"Wrote {build_site(load_entries(board_folder(dir)), out)}.")
+    print(f"Wrote {Board(load_entries(board_folder(dir))).write(out, repository)}.")

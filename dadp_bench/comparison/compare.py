@@ -163,7 +163,7 @@ def compare(
     """Compare results with each other, and with the controls.
 
     Args:
-        results: `Result`s, result files, or entries by name, such as "dadp".
+        results: `Result` objects, result files, or entries by name, such as "dadp".
         split: By default the suite's headline, OOD.
         tasks: By default, those that all of the results have.
         suite: Whose entries the names mean. By default that of `tasks`, or of the first result.

@@ -1,6 +1,6 @@
 """Suites: sets of tasks that are ranked together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dadp_bench.plumbing.errors import InputError
 
@@ -15,25 +15,41 @@ class Suite:
     tasks: tuple[str, ...]
     ranked_splits: tuple[str, ...] = ("IID", "OOD")
     """What `eval` scores by default, and an entry needs for a rank. The last is the headline."""
+    about: str = field(default="", compare=False)
+    """A sentence or two for the leaderboard's site."""
 
     def __post_init__(self) -> None:
-        for field in ("tasks", "ranked_splits"):
-            names = getattr(self, field)
+        for key in ("tasks", "ranked_splits"):
+            names = getattr(self, key)
             if isinstance(names, str) or not names or not all(isinstance(n, str) for n in names):
-                raise InputError(f"The `{field}` of the suite {self.name} must be a list of names.")
-            object.__setattr__(self, field, tuple(names))
+                raise InputError(f"The `{key}` of the suite {self.name} must be a list of names.")
+            object.__setattr__(self, key, tuple(names))
 
 
-BODIES = Suite("bodies", "v0", ("Walker2d", "HalfCheetah", "Hopper", "Ant", "Door", "Relocate"))
-"""The paper's six tasks, and the suite of any command that names none."""
+BODIES = Suite(
+    "bodies",
+    "v0",
+    ("Walker2d", "HalfCheetah", "Hopper", "Ant", "Door", "Relocate"),
+    about="The DADP paper's four runners and two hands, whose limbs, mass and friction vary.",
+)
+"""The suite of any command that names none."""
 REWIRED = Suite(
     "rewired",
     "v0",
     ("HalfCheetahRewired", "Walker2dRewired", "AntRewired"),
     ("IID", "Switch", "OOD"),
+    "Three runners whose motors may each be reversed, so that a policy must adapt to move at all.",
 )
 META = Suite(
-    "meta", "v0", ("PointRobot", "CheetahVel", "CheetahDir", "AntDir", "HopperParam", "WalkerParam")
+    "meta",
+    "v0",
+    ("PointRobot", "CheetahVel", "CheetahDir", "AntDir", "HopperParam", "WalkerParam"),
+    about="Meta-DT's six tasks. In four, what we call a body is a goal that only the reward shows.",
 )
-QUADRUPED = Suite("quadruped", "v0", ("QuadrupedDamaged", "QuadrupedRewired"))
+QUADRUPED = Suite(
+    "quadruped",
+    "v0",
+    ("QuadrupedDamaged", "QuadrupedRewired"),
+    about="Hundreds of generated robots follow a command, with a damaged motor or crossed cables.",
+)
 OURS = BODIES, REWIRED, META, QUADRUPED

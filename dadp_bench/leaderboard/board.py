@@ -10,6 +10,7 @@ import numpy as np
 from dadp_bench.core.suite import BODIES
 from dadp_bench.leaderboard.entry import Entry, Track, with_controls
 from dadp_bench.plumbing.errors import choose
+from dadp_bench.scores.standing import FLOOR
 from dadp_bench.scores.statistics import Summary, probability_of_improvement
 
 COMPARED = 10
@@ -45,6 +46,8 @@ class Row(NamedTuple):
     rank: int | None = None
     close_to_next: bool = False
     """Whether the next ranked entry is not significantly different."""
+    leads_floor: bool = False
+    """Whether it is significantly ahead of the control `fixed`."""
 
 
 @dataclass(frozen=True)
@@ -120,4 +123,9 @@ def _ranked(entries: list[Entry], view: View) -> list[Row]:
         rows[at] = rows[at]._replace(rank=ranks.setdefault(summary.mean.value, place))
     for (at, upper), (_, lower) in pairwise(rivals):
         rows[at] = rows[at]._replace(close_to_next=not upper.lead_over(lower).excludes_zero)
+    floors = (row.summary for row in rows if row.entry.control and row.entry.agent == FLOOR)
+    if floor := next(floors, None):
+        for at, row in enumerate(rows):
+            if row.summary:
+                rows[at] = row._replace(leads_floor=row.summary.lead_over(floor).low > 0)
     return rows

@@ -38,10 +38,14 @@ class Track(NamedTuple):
     """Its version."""
 
     def __str__(self) -> str:
+        return f"{self.within_suite}, suite {self.suite_name} {self.suite}"
+
+    @property
+    def within_suite(self) -> str:
         data = (
             "trained in the simulator" if self.dataset == SIMULATOR else f"dataset {self.dataset}"
         )
-        return f"{self.information}, {data}, suite {self.suite_name} {self.suite}"
+        return f"{self.information}, {data}"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -68,12 +72,16 @@ class Entry(Scored):
         return self.track.dataset == main
 
     @property
-    def test_splits(self) -> list[str]:
-        """Those that get a table."""
+    def listed_test_splits(self) -> list[str]:
         if not self.installed:
             return list(self.suite.ranked_splits)
         splits = (one for task in self.suite.tasks for one in get_task(task).scored_splits.values())
-        return [*(split.name for split in splits if split.role == "test"), FRESH]
+        return [split.name for split in splits if split.role == "test"]
+
+    @property
+    def test_splits(self) -> list[str]:
+        """Those that get a table."""
+        return [*self.listed_test_splits, FRESH] if self.installed else self.listed_test_splits
 
     def unranked_because(self, *splits: str) -> str:
         if not self.installed:

@@ -15,13 +15,15 @@ from dadp_bench.protocol.fresh import FRESH
 
 CLOSE = "~"
 LEGEND = (
-    f"{CLOSE} marks an entry that is not significantly different from the next ranked one. "
-    "Controls have no rank. Intervals are 95%, over training seeds and bodies. An entry "
-    "with parameters read those of the training bodies in training. Where every seed was "
-    "re-run, the figures are the re-run's. A re-run score is of the seeds that were re-run, as are "
-    "the claim beside it and Fresh, the score on bodies that the re-run drew."
+    f"* marks a significant lead over Fixed, and {CLOSE} an entry that is not significantly "
+    "different from the next ranked one. Controls have no rank. Intervals are 95%, over training "
+    "seeds and bodies. Body parameters, if read, are those of the training bodies. Where every "
+    "seed was re-run, the figures are the re-run's. A re-run score is of the seeds that were "
+    "re-run, as are the claim beside it and Fresh, the score on bodies that the re-run drew."
 )
 NAME_WIDTH = 18
+WAITING_TABLES = 16
+"""LaTeX stops with an error if many more than these wait for a page."""
 
 
 def rank_text(row: Row) -> str:
@@ -33,7 +35,8 @@ def summary_cells(table: Table, row: Row) -> list[str]:
     if row.summary is None:
         return ["-"] * 3
     worst = f"{row.summary.worst_tenth:z.1f}" if table.view.measure == "normalized" else "-"
-    return [row.summary.mean.text(), f"{row.summary.iqm.value:z.1f}", worst]
+    mean = row.summary.mean.text() + "*" * row.leads_floor
+    return [mean, f"{row.summary.iqm.value:z.1f}", worst]
 
 
 def task_cell(table: Table, row: Row, task: str, measure: str | None = None) -> str:
@@ -73,6 +76,8 @@ def _full(tables: Sequence[Table], format: str) -> str:
         names = [f"{task} {measure}" if measure else task for task, measure in columns]
         headers = ["rank", "entry", "trained on", "mean", "IQM", "worst tenth", *names, "re-run"]
         parts.append(titled_table(_title(table), lines, headers, 3, [LEGEND], format))
+        if format == "latex" and len(parts) % WAITING_TABLES == 0:
+            parts[-1] += "\n\\clearpage"
     return "\n\n".join(parts)
 
 
@@ -112,7 +117,8 @@ def _record(table: Table, row: Row) -> dict[str, Any]:
     entry, summary = row.entry, row.summary
     record: dict[str, Any] = {"table": table.view.name, "rank": row.rank}
     record["close_to_next"] = row.close_to_next
-    record |= entry.details.model_dump(exclude={"policies"}) | {"control": entry.control}
+    record["leads_fixed"] = row.leads_floor
+    record |= entry.details.model_dump(exclude={"policies", "command"}) | {"control": entry.control}
     record |= entry.track._asdict() | {"protocol": entry.protocol, "seeds": entry.seeds}
     record["track"] = str(table.track)
     for name in ("mean", "iqm"):

@@ -23,7 +23,7 @@ KEY = (
     f"*: ahead of {FLOOR}, by a 95% interval. (): unranked. Agents compare only within a track, "
     "which is zero-shot unless it says otherwise. +p: training read the bodies' parameters. The "
     "overall score is the mean of the suites, and needs a rank in each. Fresh is the same on "
-    "bodies that the re-run drew. For a suite's own tables, add --suite."
+    "bodies that the re-run drew."
 )
 
 
@@ -94,6 +94,7 @@ class Overview:
         if format == "terminal":
             agents = [at for at, line in enumerate(self.lines) if not line.is_control]
             hidden = set(agents[MOST_LINES - (len(rows) - len(agents)) :])
+            notes = [f"{KEY} For a suite's own tables, add --suite."]
             notes += [f"{len(hidden)} more agents are in the suites' tables."] * bool(hidden)
             rows = [_fitted(*row) for at, row in enumerate(rows) if at not in hidden]
         headers = ["agent", "track", *self.columns, FRESH]

@@ -1,68 +1,145 @@
 """The leaderboard as a page that needs no network, with its entries and tables beside it."""
 
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlencode
 
 import jinja2
-import yaml
+from pydantic import TypeAdapter, ValidationError
 
 from dadp_bench.core.domain import Domain
-from dadp_bench.core.registry import get_task
+from dadp_bench.core.registry import get_task, suites
 from dadp_bench.core.suite import BODIES
 from dadp_bench.leaderboard import formats
-from dadp_bench.leaderboard.board import Table, View, make_tables
-from dadp_bench.leaderboard.entry import Entry
+from dadp_bench.leaderboard.board import Table, make_tables
+from dadp_bench.leaderboard.entry import Entry, with_controls
+from dadp_bench.leaderboard.folder import file_stem
+from dadp_bench.leaderboard.overview import Overview
+from dadp_bench.leaderboard.pairs import comparisons
 from dadp_bench.leaderboard.rerun_record import record_path
+from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.files import copy_file, write_text
 from dadp_bench.plumbing.text import spread
 from dadp_bench.protocol.evaluation import current_versions
+from dadp_bench.protocol.records import Link
 from dadp_bench.scores.scored import ScoreArrays
 
-FOLDER = Path(__file__).parent
 PLOTTED = 24
 """Rows of a table in its interval plot, besides the controls."""
-EXPORTS = {"csv": "csv", "json": "json", "markdown": "md", "latex": "tex"}
+EXPORTS = {"CSV": "csv", "JSON": "json", "Markdown": "md", "LaTeX": "tex"}
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters["shell"] = shlex.quote
+# Objects keep their order, since the first split is the headline.
+TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
-def build_site(entries: Sequence[Entry], out: Path) -> Path:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(FOLDER / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    tables = make_tables(entries)
-    views: dict[str, tuple[View, list[Table]]] = {}
-    for table in tables:
-        views.setdefault(table.view.name, (table.view, []))[1].append(table)
-    shown = list(dict.fromkeys(row.entry for table in tables for row in table.rows))
-    own = set(entries)  # The others are shipped controls, whose names these may have too.
-    files = {one: f"{'entries' if one in own else 'controls'}/{one.path.name}" for one in shown}
-    page = environment.get_template("index.html.j2").render(
-        views=views.values(),
-        axis=_axis,
-        plotted=PLOTTED,
-        files=files,
-        anchors={
-            entry: f"entry-{file.removeprefix('entries/')[:-5]}" for entry, file in files.items()
-        },
-        bodies=_bodies(shown),
-        body_scores=_body_scores,
-        exports=EXPORTS,
-        versions=current_versions(BODIES),
-        paper=yaml.safe_load((FOLDER / "paper_table.yaml").read_text(encoding="utf-8")),
-        formats=formats,
-        spread=spread,
-    )
-    for entry, file in files.items():
-        copy_file(entry.path, out / file)
-        if entry.rerun:
-            copy_file(record_path(entry.path), record_path(out / file))
-    for name, suffix in EXPORTS.items():
-        write_text(out / f"tables/leaderboard.{suffix}", formats.FORMATS[name](tables) + "\n")
-    write_text(out / "index.html", page)
-    return out / "index.html"
+class Place(NamedTuple):
+    """Of a table on the page. Each part is safe in an address and in a file's name."""
+
+    suite: str
+    split: str
+    track: str
+
+    @property
+    def address(self) -> str:
+        return "#" + urlencode(self._asdict())
+
+    @property
+    def file(self) -> str:
+        return "tables/" + "_".join(self)
+
+
+class Board:
+    """What the templates read."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        own, shown = set(entries), with_controls(entries)
+        # The others are shipped controls, whose names the board's own entries may have too.
+        self.files = {
+            entry: f"{'entries' if entry in own else 'controls'}/{entry.path.name}"
+            for entry in shown
+        }
+        self.keys = {
+            entry: file.removeprefix("entries/")[: -len(".json")]
+            for entry, file in self.files.items()
+        }
+        self.overview, self.tables = Overview(shown), _placed(make_tables(shown))
+        self.homes: dict[Entry, Place] = {}
+        """The first table of each entry."""
+        for place, table in self.tables.items():
+            for row in table.rows:
+                if table.view.name == row.entry.suite.ranked_splits[-1]:
+                    self.homes.setdefault(row.entry, place)
+
+    def address(self, entry: Entry) -> str:
+        return "#" + urlencode({"entry": self.keys[entry]})
+
+    def render(self, template: str, **values: object) -> str:
+        shared = {"board": self, "formats": formats, "versions": current_versions(BODIES)}
+        return TEMPLATES.get_template(template).render(shared, **values)
+
+    def write(self, out: Path, repository: str | None = None, manual: str | None = None) -> Path:
+        """`manual` is the path from `out` to the rest of the site, if there is one."""
+        entries = list(self.files)
+        page = self.render(
+            "index.html.j2",
+            repository=checked_address(repository),
+            manual=manual,
+            axis=_axis,
+            plotted=PLOTTED,
+            bodies=_bodies(entries),
+            body_scores=_body_scores,
+            comparisons=comparisons({key: entry for entry, key in self.keys.items()}),
+            exports=EXPORTS,
+            spread=spread,
+        )
+        for entry, file in self.files.items():
+            copy_file(entry.path, out / file)
+            if entry.rerun:
+                copy_file(record_path(entry.path), record_path(out / file))
+        for name, suffix in EXPORTS.items():
+            as_text = formats.FORMATS[name.lower()]
+            texts = {place.file: as_text([table]) for place, table in self.tables.items()}
+            texts["tables/leaderboard"] = as_text(list(self.tables.values()))
+            texts["tables/overview"] = self.overview.to_text(name)
+            for file, text in texts.items():
+                write_text(out / f"{file}.{suffix}", text + "\n")
+        write_text(out / "index.html", page)
+        return out / "index.html"
+
+
+def checked_address(repository: str | None) -> str | None:
+    try:
+        return TypeAdapter(Link).validate_python(repository).rstrip("/") if repository else None
+    except ValidationError:
+        raise InputError(
+            f"{repository!r} is not a repository's address. Give one that starts with https://."
+        ) from None
+
+
+def _placed(tables: Sequence[Table]) -> dict[Place, Table]:
+    """Suite by suite, each with its headline split first."""
+    present = (table.track.suite_name for table in tables)
+    order = list(dict.fromkeys([*(suite.name for suite in suites()), *present]))
+    placed: dict[Place, Table] = {}
+    for table in sorted(tables, key=lambda table: order.index(table.track.suite_name)):
+        track, split = table.track, table.view.name
+        words = file_stem(f"{track.information} {track.dataset}")
+        is_plain = split.isascii() and split.isalnum()
+        place = Place(file_stem(track.suite_name), split if is_plain else file_stem(split), words)
+        while place in placed:
+            place = place._replace(track=f"{words}-{len(placed)}")
+            words = place.track
+        placed[place] = table
+    return placed
 
 
 def _axis(table: Table) -> tuple[float, float]:

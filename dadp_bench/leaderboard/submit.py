@@ -42,6 +42,7 @@ def submit(
     reads_parameters: bool | None = None,
     preset: str | None = None,
     compute: str | None = None,
+    command: str | None = None,
     policies: str | Path | None = None,
     overwrite: bool = False,
 ) -> Path:
@@ -73,6 +74,7 @@ def submit(
         reads_parameters=reads_parameters,
         preset=preset,
         compute=compute,
+        command=command,
     )
     scored, result = result, result.model_copy(update={"submission": details, "evidence": []})
     check_entry(result)

@@ -227,3 +227,5 @@ class Submission(Record):
     reads_parameters: bool | None = None
     """Whether training read the bodies' parameters."""
     policies: Policies | None = None
+    command: Annotated[Label | None, Field(exclude_if=lambda command: command is None)] = None
+    """The one that trained it. It is only ever shown."""

@@ -95,8 +95,8 @@ class Scored:
         parts = words.get(data, [f"{data} data"])
         if self.simulator_steps:
             parts.append(f"{self.simulator_steps:,} simulator steps")
-        read = {True: "with parameters", False: "no parameters", None: "parameters not stated"}
-        return ", ".join([*parts, read[self.reads_parameters]])
+        read = {True: "read", False: "not read", None: "not stated"}[self.reads_parameters]
+        return ", ".join([*parts, f"body parameters {read}"])
 
     @property
     def about(self) -> str:

@@ -83,3 +83,9 @@ def seed_0_table(
     """A row for each of `files`, by its label."""
     rows = [[row, *(seed_0(name, task, measure) for task in tasks)] for row, name in files.items()]
     return text_table(rows, [label, *tasks], labels=1, style="pipe")
+
+
+def score_of_seed_0(task: str, *results: Entry) -> str:
+    """On `OOD`, from the first of `results` that has the task."""
+    scores = (one.scores[task, "OOD"] for one in results if (task, "OOD") in one.scores)
+    return next((f"{own[0].mean():z.0f}" for own in scores), "-")

@@ -3,7 +3,7 @@
 import csv
 
 from pages.ablations import ROOT
-from pages.results import table
+from pages.tables import table
 from pages.template import render
 
 AGENTS = "kalman", "dadp-recovery", "rma", "dr"

@@ -10,7 +10,8 @@ from dadp_bench.leaderboard.entry import Entry
 from dadp_bench.protocol.fresh import FRESH
 from dadp_bench.tasks.quadruped import EXTRAP, REAL, unitree
 from dadp_bench.tasks.quadruped_damaged import kinds_in
-from pages.results import entries, label, runs, starred, summary, table
+from pages.body_count import by_count
+from pages.tables import by_track, entries, label, lead, summary, table, track
 from pages.template import render
 
 DAMAGED, REWIRED = QUADRUPED.tasks
@@ -24,16 +25,11 @@ def best_first(task: str) -> list[Entry]:
 
 def scores(task: str) -> str:
     rows = []
-    for entry in best_first(task):
+    for entry in by_track(best_first(task)):
         others = (f"{summary(entry, split).tasks[task]:z.1f}" for split in OTHER_SPLITS)
-        rows.append([label(entry), summary(entry, "OOD").on(task).text(), *others])
+        rows.append([label(entry), track(entry), summary(entry, "OOD").on(task).text(), *others])
     splits = (f"`{split}`" for split in ("OOD", *OTHER_SPLITS))
-    return table(rows, ["Agent", *splits])
-
-
-def lead(first: str, second: str, task: str) -> str:
-    ours, theirs = (summary(entries(QUADRUPED.name)[name], "OOD") for name in (first, second))
-    return starred(ours.lead_over(theirs, task))
+    return table(rows, ["Agent", "Track", *splits], 2)
 
 
 def _means(
@@ -79,5 +75,4 @@ def by_robot(agents: list[str]) -> str:
 
 
 def page() -> str:
-    own = {name: entry for name, entry in entries(QUADRUPED.name).items() if not entry.control}
-    return render("quadruped", scores, lead, by_damage, by_robot, runs=runs(own))
+    return render("quadruped", scores, lead, by_damage, by_robot, by_count)

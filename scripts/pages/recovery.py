@@ -1,33 +1,24 @@
 """docs/recovery.md, from the tasks' cards and the entries that were trained on this data."""
 
-from collections.abc import Sequence
-
-from dadp_bench import TASKS, get_task
-from dadp_bench.core.suite import META, QUADRUPED, REWIRED
-from pages.results import SPLITS, entries, runs, split_scores, starred, summary, table
+from dadp_bench import get_task
+from dadp_bench.core.suite import OURS
+from pages.tables import lead, table
 from pages.template import render
 
-AGENTS = "dadp", "dadp-plus", "bc"
-NAMES = [f"{agent}-recovery" for agent in AGENTS]
-MEMORYLESS = "bc-recovery"
+SPLITS = "IID", "OOD", "Extrap"
 
 
-def leads() -> str:
+def gains() -> str:
+    rows = [
+        [f"`{agent}`", *(lead("bodies", f"{agent}-recovery", agent, split) for split in SPLITS)]
+        for agent in ("dadp", "bc", "dadp-plus")
+    ]
+    return table(rows, ["Gain over `expert` data", *(f"`{split}`" for split in SPLITS)])
+
+
+def recipes() -> str:
     rows = []
-    for agent, name in zip(AGENTS, NAMES, strict=True):
-        rivals = {agent: "itself on `expert` data", "fixed": "*fixed*"}
-        if name != MEMORYLESS:
-            rivals[MEMORYLESS] = f"`{MEMORYLESS}`"
-        for rival, beside in rivals.items():
-            pairs = ([summary(entries()[one], split) for one in (name, rival)] for split in SPLITS)
-            gaps = (starred(ours.lead_over(theirs)) for ours, theirs in pairs)
-            rows.append([f"`{name}`", beside, *gaps])
-    return table(rows, ["Agent", "Lead over", *(f"`{split}`" for split in SPLITS)], 2)
-
-
-def recipes(tasks: Sequence[str]) -> str:
-    rows = []
-    for name in tasks:
+    for name in (task for suite in OURS for task in suite.tasks):
         recipe = get_task(name).card.datasets.recovery
         assert recipe is not None
         slips = recipe.mistakes
@@ -39,10 +30,4 @@ def recipes(tasks: Sequence[str]) -> str:
 
 
 def page() -> str:
-    return render(
-        "recovery",
-        leads,
-        scores=split_scores((*NAMES, "fixed")),
-        runs=runs({name: entries()[name] for name in NAMES}),
-        recipes=recipes((*TASKS, *REWIRED.tasks, *META.tasks, *QUADRUPED.tasks)),
-    )
+    return render("recovery", gains, recipes)

@@ -1,36 +1,27 @@
 """docs/simulator.md, from the entries that were trained in the simulator."""
 
-from dadp_bench import TASKS
+from dadp_bench.core.suite import BODIES, QUADRUPED, REWIRED
 from pages.ablations import read_entry
-from pages.results import SPLITS, entries, runs, split_scores, starred, summary, table
+from pages.tables import lead, starred, summary, table
 from pages.template import render
 
-AGENTS = "rma", "dr"
+SPLITS = "IID", "OOD", "Extrap"
 
 
 def leads() -> str:
-    columns = []
-    for split in SPLITS:
-        rma, dr = (summary(entries()[agent], split) for agent in AGENTS)
-        gaps = (rma.lead_over(dr, task) for task in (*TASKS, None))
-        columns.append([starred(gap) for gap in gaps])
-    rows = [list(row) for row in zip((*TASKS, "Mean"), *columns, strict=True)]
-    return table(rows, ["Task", *(f"`{split}`" for split in SPLITS)])
-
-
-def after_a_switch() -> str:
-    both = [read_entry(f"results/switch/{agent}") for agent in AGENTS]
-    rma, dr = (summary(one, "Switch") for one in both)
+    cases = [(suite, None) for suite in (BODIES, REWIRED)]
     rows = []
-    for task in ("Walker2d", "Hopper"):
-        seeds = (one.samples[task, "Switch", "normalized"] for one in both)
-        cells = (" / ".join(f"{score:z.0f}" for score in own) for own in seeds)
-        rows.append([task, *cells, starred(rma.lead_over(dr, task))])
-    return table(rows, ["Task", *(f"`{agent}`" for agent in AGENTS), "Lead of `rma`"])
+    for suite, task in (*cases, *((QUADRUPED, task) for task in QUADRUPED.tasks)):
+        splits = SPLITS[:2] if suite == REWIRED else SPLITS
+        gaps = [lead(suite.name, "rma", "dr", split, task) for split in splits]
+        rows.append([task or f"Mean of `{suite.name}`", *gaps, *["-"] * (len(SPLITS) - len(gaps))])
+    return table(rows, ["Lead of `rma` over `dr`", *(f"`{split}`" for split in SPLITS)])
+
+
+def after_a_switch(task: str) -> str:
+    rma, dr = (summary(read_entry(f"results/switch/{agent}"), "Switch") for agent in ("rma", "dr"))
+    return starred(rma.lead_over(dr, task))
 
 
 def page() -> str:
-    trained = runs({agent: entries()[agent] for agent in AGENTS})
-    return render(
-        "simulator", leads, after_a_switch, scores=split_scores((*AGENTS, "fixed")), runs=trained
-    )
+    return render("simulator", leads, after_a_switch)

@@ -7,7 +7,7 @@ from dadp_bench.plumbing.text import text_table
 from dadp_bench.protocol.records import DomainEpisodes
 from dadp_bench.protocol.scoring import by_split, normalized_array, switch_score
 from dadp_bench.scores.statistics import Summary
-from pages.ablations import ROOT, shown_episodes
+from pages.ablations import shown_episodes
 
 Filter = Callable[[DomainEpisodes], bool]
 
@@ -22,7 +22,7 @@ HEADERS = (
 )
 
 
-def cells(path: Path, keep: Filter) -> tuple[float, list[str]]:
+def cells(path: Path, keep: Filter = lambda row: True) -> tuple[float, list[str]]:
     """Of the episodes to keep: the mean over their tasks, and the figures under `HEADERS`."""
     episodes = shown_episodes(path)
     groups = by_split(row for row in episodes if row.split == SPLIT and keep(row))
@@ -44,13 +44,11 @@ def cells(path: Path, keep: Filter) -> tuple[float, list[str]]:
     ]
 
 
-def table(paths: Mapping[str, Path], keep: Filter = lambda row: True) -> str:
+def table(paths: Mapping[str, Path]) -> str:
     """A row for each result, by its label, with the best first."""
-    rows = sorted(((*cells(path, keep), label) for label, path in paths.items()), reverse=True)
+    rows = sorted(((*cells(path), label) for label, path in paths.items()), reverse=True)
     return text_table([[label, *own] for _, own, label in rows], ["Agent", *HEADERS], 1, "pipe")
 
 
-def shipped_on(task: str) -> str:
-    paths = (ROOT / "results/switch").glob("*.json")
-    labelled = {f"`{path.stem}`": path for path in paths}
-    return table(labelled, lambda row: (row.task, row.train_seed) == (task, 0))
+def seed_0_on(task: str) -> Filter:
+    return lambda row: (row.task, row.train_seed) == (task, 0)

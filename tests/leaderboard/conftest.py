@@ -48,6 +48,7 @@ def board(runs, tmp_path_factory):
             name=name,
             description=name,
             dataset=dataset,
+            command=name,
             link="https://example.org/?a=1&b='\"<i>",
             policies=runs / agent,
         )

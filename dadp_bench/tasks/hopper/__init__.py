@@ -1,4 +1,4 @@
-"""Hopper: a planar leg whose joint damping and footing differ between domains."""
+"""Hopper: a planar leg whose joint damping and footing differ between bodies."""
 
 from collections.abc import Mapping
 from typing import Any

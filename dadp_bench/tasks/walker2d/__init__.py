@@ -1,4 +1,4 @@
-"""Walker2d: a planar biped whose size, left leg's mass and footing differ between domains."""
+"""Walker2d: a planar biped whose size, left leg's mass and footing differ between bodies."""
 
 from collections.abc import Mapping
 from typing import Any
