@@ -215,7 +215,7 @@ def test_the_overview_fits_one_screen_and_joins_an_agents_entries(cli):
 def test_an_overview_of_many_agents_keeps_its_controls_and_says_what_it_hides(cli, monkeypatch):
     monkeypatch.setattr("dadp_bench.leaderboard.overview.MOST_LINES", 6)
     output = cli("leaderboard", "show", "--suite", "rewired", "--table", "overview")[1]
-    assert "Random" in output and "CORRO" not in output and "6 more agents" in output
+    assert "Random" in output and "CORRO" not in output and "8 more agents" in output
 
 
 def test_the_board_means_the_papers_tasks_unless_a_suite_is_named(cli):
