@@ -127,5 +127,5 @@ def _ranked(entries: list[Entry], view: View) -> list[Row]:
     if floor := next(floors, None):
         for at, row in enumerate(rows):
             if row.summary:
-                rows[at] = row._replace(leads_floor=row.summary.lead_over(floor).low > 0)
+                rows[at] = row._replace(leads_floor=row.summary.is_ahead_of(floor))
     return rows

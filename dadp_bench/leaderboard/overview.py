@@ -69,7 +69,7 @@ class Overview:
 
     def leads(self, line: Line, column: str) -> bool:
         both = column in line.summaries and column in self._floor
-        return both and line.summaries[column].lead_over(self._floor[column]).low > 0
+        return both and line.summaries[column].is_ahead_of(self._floor[column])
 
     def cells(self, line: Line) -> list[str]:
         """Under the suites, overall and Fresh."""

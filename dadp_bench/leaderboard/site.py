@@ -24,7 +24,7 @@ from dadp_bench.plumbing.files import copy_file, write_text
 from dadp_bench.plumbing.text import spread
 from dadp_bench.protocol.evaluation import current_versions
 from dadp_bench.protocol.records import Link
-from dadp_bench.scores.scored import ScoreArrays
+from dadp_bench.scores.scored import MIN_SEEDS, ScoreArrays
 
 PLOTTED = 24
 """Rows of a table in its interval plot, besides the controls."""
@@ -99,6 +99,8 @@ class Board:
             body_scores=_body_scores,
             comparisons=comparisons({key: entry for entry, key in self.keys.items()}),
             exports=EXPORTS,
+            min_seeds=MIN_SEEDS,
+            record_file=lambda file: record_path(Path(file)).as_posix(),
             spread=spread,
         )
         for entry, file in self.files.items():

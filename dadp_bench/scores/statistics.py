@@ -156,6 +156,10 @@ class Summary:
     def on(self, task: str) -> Estimate:
         return self._estimate([task])
 
+    def is_ahead_of(self, other: "Summary") -> bool:
+        """Significantly, in the mean over tasks."""
+        return self.lead_over(other).low > 0
+
     def lead_over(self, other: "Summary", task: str | None = None) -> Estimate:
         """On one task, or in the mean."""
         return self._estimate(list(self.samples) if task is None else [task], other)

@@ -97,7 +97,7 @@ def suite_table(suite: Suite, other_splits: Sequence[str]) -> str:
         ood = summary(entry, "OOD")
         mean, *tasks = score_cells(ood)
         others = (f"{summary(entry, split).mean.value:z.0f}" for split in other_splits)
-        star = "\\*" * (ood.lead_over(floor).low > 0)
+        star = "\\*" * ood.is_ahead_of(floor)
         rows.append([label(entry), track(entry), mean + star, *tasks, *others])
     tasks = [task.removesuffix("Rewired") for task in suite.tasks]
     splits = (f"`{split}`" for split in other_splits)

@@ -1,5 +1,4 @@
 const comparing = document.querySelector("#compare form");
-const FEWEST_SEEDS = 3;
 
 function fill(select, options, wanted) {
   select.replaceChildren(...options);
@@ -27,7 +26,7 @@ function cautions(pair, hasIntervals) {
   if (one.track && other.track && one.track !== other.track) {
     said.push(`They are in different tracks: ${one.track}, against ${other.track}.`);
   }
-  if ([one, other].some(({ seeds }) => seeds && seeds < FEWEST_SEEDS)) {
+  if ([one, other].some(({ seeds }) => seeds && seeds < MIN_SEEDS)) {
     said.push("With so few training seeds, this holds for these policies and not for their methods.");
   }
   if (!hasIntervals) said.push("For this pair's intervals, run dadp-bench compare on their files.");
