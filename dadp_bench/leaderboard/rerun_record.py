@@ -100,6 +100,12 @@ def record_path(entry: Path) -> Path:
     return entry.parent / FOLDER / entry.name
 
 
+def stored_record(entry: Path) -> Path:
+    """A board may gzip its records. A plain one is the later, since a re-run writes it so."""
+    path = record_path(entry)
+    return path if path.exists() else path.with_name(f"{path.name}.gz")
+
+
 def claims_checksum(result: Result, format: int = FORMAT) -> str:
     """Of all that a re-run vouches for. An entry's name and description may change without one."""
     covered = {"agent", "information", "protocol", "suite", "episodes"}
@@ -129,7 +135,7 @@ def standing_episodes(result: Result, rerun: Rerun | None) -> list[DomainEpisode
 
 
 def read_rerun(entry: Path, result: Result) -> Rerun | None:
-    path = record_path(entry)
+    path = stored_record(entry)
     if not path.exists():
         return None
     remedy = "write it again with `dadp-bench leaderboard rerun`"

@@ -18,12 +18,13 @@ from dadp_bench.leaderboard.entry import Entry, with_controls
 from dadp_bench.leaderboard.folder import file_stem
 from dadp_bench.leaderboard.overview import Overview
 from dadp_bench.leaderboard.pairs import comparisons
-from dadp_bench.leaderboard.rerun_record import record_path
+from dadp_bench.leaderboard.rerun_record import record_path, stored_record
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.files import copy_file, write_text
 from dadp_bench.plumbing.text import spread
 from dadp_bench.protocol.evaluation import current_versions
 from dadp_bench.protocol.records import Link
+from dadp_bench.protocol.result import read_result_text
 from dadp_bench.scores.scored import MIN_SEEDS, ScoreArrays
 
 PLOTTED = 24
@@ -106,7 +107,7 @@ class Board:
         for entry, file in self.files.items():
             copy_file(entry.path, out / file)
             if entry.rerun:
-                copy_file(record_path(entry.path), record_path(out / file))
+                write_text(record_path(out / file), read_result_text(stored_record(entry.path)))
         for name, suffix in EXPORTS.items():
             as_text = formats.FORMATS[name.lower()]
             texts = {place.file: as_text([table]) for place, table in self.tables.items()}

@@ -1,7 +1,10 @@
 """Reading the files that users type: bounded in size and depth, with errors that name the cause."""
 
+import gzip
+import io
 import re
 import unicodedata
+import zlib
 from collections.abc import Hashable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,6 +29,18 @@ def read_bounded(path: str | Path, limit: int) -> bytes:
     if path.stat().st_size > limit:
         raise InputError(f"{path} is larger than the limit of {limit // 2**20} MB for such a file.")
     return path.read_bytes()
+
+
+def read_gzipped(path: str | Path, limit: int) -> bytes:
+    """As `read_bounded`, of what a gzip file holds."""
+    try:
+        with gzip.open(io.BytesIO(read_bounded(path, limit))) as file:
+            content = file.read(limit + 1)
+    except (OSError, EOFError, zlib.error):
+        raise InputError(f"{path} is not a whole gzip file. Restore it.") from None
+    if len(content) > limit:
+        raise InputError(f"{path} unpacks to more than the limit of {limit // 2**20} MB.")
+    return content
 
 
 class _TextLoader(yaml.CBaseLoader):

@@ -11,7 +11,7 @@ from dadp_bench.core.variant import Information
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.files import write_text
 from dadp_bench.plumbing.text import json_lines
-from dadp_bench.plumbing.user_files import first_problem, read_bounded
+from dadp_bench.plumbing.user_files import first_problem, read_bounded, read_gzipped
 from dadp_bench.protocol.frames import episode_frame
 from dadp_bench.protocol.records import (
     DomainEpisodes,
@@ -96,7 +96,8 @@ class Result(Record):
 
 
 def read_result_text(path: str | Path) -> str:
-    content = read_bounded(path, MAX_FILE_BYTES)
+    read = read_gzipped if Path(path).suffix.lower() == ".gz" else read_bounded
+    content = read(path, MAX_FILE_BYTES)
     if (
         content.count(b"[") + content.count(b"{") > MAX_CONTAINERS
         or content.count(b",") > MAX_COMMAS

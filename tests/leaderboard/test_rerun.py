@@ -1,5 +1,6 @@
 """What a re-run lets onto the board, and what it keeps off."""
 
+import gzip
 import json
 import shutil
 import subprocess
@@ -179,6 +180,21 @@ def test_a_stored_record_with_episodes_opens(cli, tmp_path):
     shutil.copy(FIXTURES / "rerun-2.json", board / "reruns/sample.json")
     found = row(cli, board, "Sample")
     assert found["mean"] == pytest.approx(found["rerun_mean"], abs=1e-3) and found["fresh"]
+
+
+def test_a_gzipped_record_counts_unless_there_is_a_plain_one(cli, board, tmp_path, monkeypatch):
+    copy = shutil.copytree(board, tmp_path / "board")
+    before, plain = row(cli, copy, "steady"), copy / "reruns/steady.json"
+    content, packed = plain.read_bytes(), copy / "reruns/steady.json.gz"
+    packed.write_bytes(gzip.compress(content)[:-20])
+    assert row(cli, copy, "steady") == before
+    plain.unlink()
+    assert "not a whole gzip file" in cli("leaderboard", "verify", "--dir", copy)[2]
+    packed.write_bytes(gzip.compress(content))
+    assert row(cli, copy, "steady") == before and before["rank"]
+    monkeypatch.setattr("dadp_bench.protocol.result.MAX_FILE_BYTES", len(content) - 1)
+    with pytest.raises(dadp_bench.InputError, match="unpacks to more than the limit"):
+        dadp_bench.load_result(packed)
 
 
 def test_a_small_lie_that_passes_gains_nothing(cli, runs, tmp_path):
