@@ -16,6 +16,7 @@ rma = Shipped("dadp_agents.rma.agent:load", Variant("rma"))
 dr = Shipped("dadp_agents.dr.agent:load", Variant("dr"))
 oracle = Shipped("dadp_agents.oracle.agent:load", Variant("oracle", information="privileged"))
 
+kalman_medium = Shipped(kalman.factory, Variant("kalman", "medium"))
 dadp_recovery = Shipped(dadp.factory, Variant("dadp", "recovery"))
 dadp_plus_recovery = Shipped(dadp_plus.factory, Variant("dadp-plus", "recovery"))
 bc_recovery = Shipped(bc.factory, Variant("bc", "recovery"))

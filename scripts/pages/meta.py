@@ -6,7 +6,18 @@ from statistics import fmean
 from dadp_bench.core.suite import META
 from dadp_bench.leaderboard.entry import Entry
 from pages.ablations import read_entry
-from pages.tables import entries, label, lead, lead_cells, starred, suite_table, summary, table
+from pages.table_3 import data_returns
+from pages.tables import (
+    by_track,
+    entries,
+    label,
+    lead,
+    lead_cells,
+    starred,
+    suite_table,
+    summary,
+    table,
+)
 from pages.template import render
 
 POOLING = "corro", "focal", "unicorn"
@@ -14,8 +25,11 @@ POOLING = "corro", "focal", "unicorn"
 
 def raw_returns() -> str:
     rows = [
+        ["*the data*", *(f"{float(data_returns()[task]['mean']):z,.1f}" for task in META.tasks)]
+    ]
+    rows += [
         [label(own), *(f"{fmean(own.samples[task, 'OOD', 'return']):z,.1f}" for task in META.tasks)]
-        for own in entries(META.name).values()
+        for own in by_track(entries(META.name).values())
         if own.track.dataset != "recovery" and own.track.information != "few-shot"
     ]
     return table(rows, ["Agent", *META.tasks])

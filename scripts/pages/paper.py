@@ -2,33 +2,22 @@
 
 from pathlib import Path
 
-import numpy as np
 import yaml
 
-from dadp_bench import TASKS, load_result
-from dadp_bench.core.suite import META
+from dadp_bench import TASKS
 from dadp_bench.leaderboard.entry import Entry
 from dadp_bench.plumbing.text import spread
 from dadp_bench.protocol.records import DomainEpisodes
 from dadp_bench.protocol.scoring import by_seed, by_split, tally
-from dadp_bench.scores.statistics import Summary
 from pages import ablations, representation
-from pages.tables import entries, label, starred, table, track
+from pages.table_3 import table_3
+from pages.tables import entries, label, table, track
 from pages.template import render
 
 PAPER_AGENTS = "CORRO", "Prompt-DT", "Meta-DT", "DADP"
 PAPER_OOD_BODIES = 5
 PAPER_PRESETS = "paper", "narrow"
 RETURNS = "Seeds", "The paper's five", "`IID`", "`OOD`"
-PAPER_TABLE_3 = {
-    "PointRobot": (-10.7, -11.6),
-    "CheetahVel": (-100.1, -98.7),
-    "CheetahDir": (542.4, 554.2),
-    "AntDir": (368.9, 391.7),
-    "HopperParam": (342.0, 363.6),
-    "WalkerParam": (397.4, 399.8),
-}
-"""Meta-DT's return with Δt = 1 and 32."""
 
 
 def on_the_papers_bodies(entry: Entry) -> dict[tuple[str, str], list[DomainEpisodes]]:
@@ -83,33 +72,6 @@ def beside_the_papers() -> str:
             ]
         )
     return table(rows, ["Task", "Split", *ours], 2)
-
-
-def returns(of: Entry) -> Summary:
-    """Raw ones, on OOD."""
-    groups = by_split(row for row in load_result(of.path).episodes if row.split == "OOD")
-    arrays = {
-        task: np.array([[row.returns for row in own] for own in by_seed(rows).values()])
-        for (task, _), rows in groups.items()
-    }
-    return Summary.of(arrays, of.with_given_bodies("OOD", arrays))
-
-
-def table_3() -> str:
-    plain, lagged = (
-        returns(entries(META.name)["meta-dt"]),
-        returns(ablations.read_entry("results/table3/lagged-meta")),
-    )
-    rows = [
-        [
-            task,
-            *(one.on(task).text() for one in (plain, lagged)),
-            starred(lagged.lead_over(plain, task)),
-            "{} to {}".format(*papers),
-        ]
-        for task, papers in PAPER_TABLE_3.items()
-    ]
-    return table(rows, ["Task", "Δt = 1", "Δt = 32", "Difference", "The paper's"])
 
 
 def page() -> str:

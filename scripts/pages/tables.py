@@ -11,10 +11,12 @@ from dadp_bench.plumbing.text import text_table
 from dadp_bench.scores.statistics import Estimate, Summary
 from pages import ablations
 
+META_BASELINES = "meta-dt", "prompt-dt", "focal", "unicorn", "corro"
 WITH_FILES = (
     *("kalman", "kalman-rewired", "kalman-meta", "dadp-recovery-meta", "bc-recovery-meta"),
     *(f"{agent}-quadruped" for agent in ("kalman", "dadp", "bc", "rma", "dr")),
-    *("rma-rewired", "dr-rewired"),
+    *("rma-rewired", "dr-rewired", "kalman-medium-meta"),
+    *(f"{agent}-demonstration-meta" for agent in META_BASELINES),
 )
 """Our entries that keep every seed's policy, as a stranger's does."""
 
@@ -27,7 +29,9 @@ def summary(entry: Entry, split: str) -> Summary:
 
 def name_of(entry: Entry) -> str:
     """For `eval --agent`."""
-    return entry.agent if entry.in_main_track else alias_for(entry.agent, entry.track.dataset)
+    if entry.in_main_track and entry.track.dataset == "recovery":  # Both names select it.
+        return entry.agent
+    return alias_for(entry.agent, entry.track.dataset)
 
 
 def is_ours(entry: Entry) -> bool:
@@ -57,7 +61,8 @@ def track(entry: Entry) -> str:
     if entry.control:
         return entry.trained_on
     data = SIMULATOR if entry.track.dataset == SIMULATOR else f"`{entry.track.dataset}` data"
-    return data + ", told the body" * (entry.track.information == "privileged")
+    extras = {"privileged": ", told the body", "demonstration": ", with a demonstration"}
+    return data + extras.get(entry.track.information, "")
 
 
 def starred(gap: Estimate) -> str:
@@ -83,9 +88,10 @@ def lead(suite: str, first: str, second: str, split: str = "OOD", task: str | No
 
 def by_track(chosen: Iterable[Entry]) -> list[Entry]:
     """In the order of each track's first entry, with the controls last."""
-    groups: dict[str, list[Entry]] = {}
+    groups: dict[tuple[str, bool] | None, list[Entry]] = {}
     for entry in sorted(chosen, key=lambda entry: entry.control):
-        groups.setdefault("" if entry.control else entry.track.dataset, []).append(entry)
+        key = entry.track.dataset, entry.track.information == "demonstration"
+        groups.setdefault(None if entry.control else key, []).append(entry)
     return [entry for group in groups.values() for entry in group]
 
 

@@ -182,6 +182,27 @@ def test_info_nce_matches_its_closed_form():
     assert loss == pytest.approx(math.log(1 + 3 * math.exp(-2)))
 
 
+def test_real_negatives_are_the_positives_of_other_bodies_alone():
+    codes, bodies = torch.eye(2)[[0, 0, 1]], torch.tensor([0, 0, 1])
+    loss = info_nce(codes, codes, codes[:, None][:, :0], 0.5, bodies[:, None] != bodies)
+    rivals = np.array([1, 1, 2])
+    assert loss == pytest.approx(np.log(1 + rivals * math.exp(-2)).mean())
+
+
+def test_real_negatives_part_the_codes_where_made_up_ones_teach_nothing(tmp_path):
+    """Negatives that equal their anchor, as the generator's do if the state shows the goal."""
+    data, gaps = toy_data(explore), {}
+    torch.manual_seed(0)
+    for real in (False, True):
+        changes = {"encoder": SHORT, "reward_noise": 1e-6, "real_negatives": real}
+        config, windows = method("corro").preset("compact", TOY.name, changes), Windows(data)
+        model = method("corro").build(config, TOY, windows.scaling)
+        trainer = Trainer(next(method("corro").objectives(model, windows)), tmp_path / str(real), 0)
+        trainer.fit()
+        gaps[real] = trainer.loop.curve[-1]["same_body"] - trainer.loop.curve[-1]["other_bodies"]
+    assert gaps[True] > 0.1 and abs(gaps[False]) < 0.01
+
+
 def test_corros_negatives_keep_the_state_and_action_and_redraw_the_outcome():
     generator = Generator(untrained("corro", toy_data(explore))[0].config.generator, (1, 1))
     transitions = torch.randn(5, 4)

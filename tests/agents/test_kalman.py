@@ -100,6 +100,14 @@ def test_a_linear_reward_follows_the_state_reached_and_no_other_output_does():
     assert torch.allclose(low[:-1], high[:-1]) and not torch.allclose(low[-1], high[-1])
 
 
+def test_the_preset_medium_keeps_the_policy_that_learned_from_true_codes():
+    windows, stages = kit.Windows(toy_data(explore)), {}
+    for preset in ("compact", "medium"):
+        model = METHOD.build(METHOD.preset(preset, "Toy", {}), TOY, windows.scaling)
+        stages[preset] = [stage.name for stage in METHOD.objectives(model, windows)]
+    assert stages == {"compact": ["codes", "filter", "policy"], "medium": ["codes", "filter"]}
+
+
 @pytest.fixture(scope="module")
 def toy_agent(tmp_path_factory):
     """The driver's push gives the body away, and the right action is 0.25 / gain."""

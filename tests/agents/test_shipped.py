@@ -13,6 +13,7 @@ from dadp_bench.leaderboard.folder import entry_stem
 from dadp_bench.leaderboard.parts import shipped_agent
 from dadp_bench.players.installed import alias_for
 from dadp_bench.runs.sweep.plan import load_sweep
+from dadp_bench.runs.train import find_trainer
 from support import ROOT
 
 MANIFESTS = [
@@ -27,7 +28,7 @@ SHIPPED = {
         *("dadp-recovery", "dadp-plus-recovery", "bc-recovery"),
     ),
     REWIRED: (*EVERYWHERE, "dadp-plus", "diffusion", "rma", "dr"),
-    META: (*EVERYWHERE, "focal", "unicorn", "dadp-recovery", "bc-recovery"),
+    META: (*EVERYWHERE, "focal", "unicorn", "kalman-medium", "dadp-recovery", "bc-recovery"),
     QUADRUPED: ("kalman", "dadp", "bc", "rma", "dr"),
 }
 ON_RECOVERY_ALONE = *REWIRED.tasks, *QUADRUPED.tasks
@@ -63,6 +64,18 @@ def test_the_leaderboards_seed_0_is_what_ships(agent):
     ]
     own += [one for one in MANIFESTS if one["task"] in ON_RECOVERY_ALONE and one["agent"] == agent]
     assert scored == {one["task"]: one["sha256"] for one in own}
+
+
+@pytest.mark.parametrize("agent", ["meta-dt", "prompt-dt", "focal", "unicorn", "corro"])
+def test_both_tracks_play_the_same_networks_with_todays_preset(agent):
+    alone, shown = (
+        dadp_bench.load_result(ROOT / f"leaderboard/{agent}{track}-meta.json").runs
+        for track in ("", "-demonstration")
+    )
+    assert [run.settings["sha256"] for run in alone] == [run.settings["sha256"] for run in shown]
+    for run in alone:
+        preset = find_trainer(agent).preset("compact", run.task, {})
+        assert preset == type(preset).model_validate(run.settings["config"])
 
 
 @pytest.mark.parametrize("name", ["dadp", "dadp-recovery", "dadp-rewired", "focal-few-shot-meta"])

@@ -169,14 +169,20 @@ def test_kalman_is_ranked_by_a_re_run_of_every_seed(cli, suite):
     assert (row["rerun_seeds"], row["reads_parameters"]) == (3, False)
 
 
-def test_the_suite_meta_ranks_its_zero_shot_agents_apart_from_the_few_shot_ones(cli):
+def test_the_suite_meta_keeps_its_tracks_apart(cli):
     flags = "--dir", ROOT / "leaderboard", "--suite", "meta", "--table", "OOD", "--format", "json"
     rows = json.loads(cli("leaderboard", "show", *flags)[1])
-    on_medium = (row for row in rows if row["dataset"] == "medium")
-    ranked = {row["file"].removesuffix("-meta.json") for row in on_medium if row["rank"]}
-    assert ranked == {"dadp", "meta-dt", "prompt-dt", "unicorn", "focal", "corro", "bc"}
-    practised = {row["file"] for row in rows if row["information"] == "few-shot"}
-    assert {f"{name}-few-shot-meta.json" for name in ("corro", "focal", "unicorn")} <= practised
+    tracks = {}
+    for row in (row for row in rows if row["dataset"] == "medium"):
+        tracks.setdefault(row["information"], set()).add(row["file"].removesuffix("-meta.json"))
+        assert row["rerun_seeds"] and bool(row["rank"]) == (row["seeds"] == 3)
+    pooling = {"corro", "focal", "unicorn"}
+    published = {*pooling, "meta-dt", "prompt-dt"}
+    assert tracks == {
+        "zero-shot": {*published, "dadp", "bc", "kalman-medium"},
+        "few-shot": {f"{name}-few-shot" for name in pooling},
+        "demonstration": {f"{name}-demonstration" for name in published},
+    }
 
 
 @pytest.mark.parametrize("task", REWIRED.tasks)

@@ -30,6 +30,9 @@ class Config(Imitating):
     reward_noise: Weight = 0
     """If above 0, a negative is the anchor with Gaussian noise on its reward, of this many times a
     reward's mean size. The release offers this for tasks with a goal."""
+    real_negatives: bool = False
+    """Whether the batch's transitions of other bodies are negatives too. Without them, nothing
+    keeps two bodies' codes apart if the made-up negatives can be told from all real transitions."""
     encoder: EncoderConfig
     policy: PolicyConfig
 

@@ -39,7 +39,19 @@ def with_noisy_rewards(transitions: Tensor, count: int, column: int, spread: flo
     return negatives
 
 
-def info_nce(anchor: Tensor, positive: Tensor, negatives: Tensor, temperature: float) -> Tensor:
-    """Shapes: (B, code), (B, code) and (B, N, code), all of unit length."""
+def info_nce(
+    anchor: Tensor,
+    positive: Tensor,
+    negatives: Tensor,
+    temperature: float,
+    foreign: Tensor | None = None,
+) -> Tensor:
+    """Shapes: (B, code), (B, code) and (B, N, code), all of unit length.
+
+    `foreign` (B, B) marks the positives of other anchors that are negatives for each one.
+    """
     similarity = (torch.cat((positive[:, None], negatives), dim=1) * anchor[:, None]).sum(dim=2)
+    if foreign is not None:
+        others = (anchor @ positive.T).where(foreign, -torch.inf)
+        similarity = torch.cat((similarity, others), dim=1)
     return -(similarity / temperature).log_softmax(dim=1)[:, 0].mean()

@@ -54,10 +54,14 @@ compact:
     HalfCheetahRewired: &rewired {generator: {training: {updates: 4000}}, encoder: {training: {updates: 6000}}, policy: {training: {updates: 12000}}}
     Walker2dRewired: *rewired
     AntRewired: *rewired
-    # Every agent gets about a minute of one core on these.
-    HopperParam: &meta {generator: {training: {updates: 1500}}, encoder: {training: {updates: 2000}}, policy: {training: {updates: 2800}}}
+    # About two minutes of one core on these. docs/meta.md says how the settings were chosen.
+    HopperParam: &meta
+      real_negatives: true
+      generator: &short {training: {updates: 2000}}
+      encoder: *short
+      policy: &cloning {width: 64, cloning_weight: 10, context_from: body, training: &long {updates: 12000, opening_share: 0}}
     WalkerParam: *meta
-    CheetahVel: *meta
-    CheetahDir: *meta
-    AntDir: *meta
-    PointRobot: *meta
+    CheetahVel: &rewarded {real_negatives: true, reward_noise: 0.5, encoder: *short, policy: *cloning}
+    CheetahDir: *rewarded
+    AntDir: *rewarded
+    PointRobot: {real_negatives: true, reward_noise: 0.5, encoder: *short, policy: {context_from: body, training: *long}}

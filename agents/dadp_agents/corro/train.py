@@ -25,16 +25,23 @@ def objectives(model: Corro, windows: Windows) -> Iterator[Objective]:
     def fetch_pairs(rng: np.random.Generator) -> tuple[Tensor, ...]:
         training = config.encoder.training
         both = pairs.draw(training.batch, rng, training.opening_share)
-        return tuple(model.recorded(windows, chosen) for chosen in both)
+        return *(model.recorded(windows, chosen) for chosen in both), windows.domain_of(both[0])
 
-    def contrast(anchor: Tensor, positive: Tensor) -> dict[str, Tensor]:
+    def contrast(anchor: Tensor, positive: Tensor, domains: Tensor) -> dict[str, Tensor]:
         wanted = config.encoder.negatives
         if config.reward_noise:
             negatives = with_noisy_rewards(anchor, wanted, sum(model.sizes), config.reward_noise)
         else:
             negatives = generator.negatives(anchor, wanted)
         codes = model.encode(anchor), model.encode(positive), model.encode(negatives)
-        return {"loss": info_nce(*codes, config.encoder.temperature)}
+        foreign = domains[:, None] != domains
+        loss = info_nce(
+            *codes, config.encoder.temperature, foreign if config.real_negatives else None
+        )
+        # Mean cosines between codes. The codes tell bodies apart as far as these two differ.
+        cosines = codes[0] @ codes[1].T
+        between = (cosines * foreign).sum() / foreign.sum().clamp(min=1)
+        return {"loss": loss, "same_body": cosines.diagonal().mean(), "other_bodies": between}
 
     generator = Generator(config.generator, model.sizes).to(windows.device)
     policy = policy_objective(model, windows, pairs.sampler)

@@ -43,10 +43,12 @@ compact:
     cloning_weight: 1
     training: {updates: 30000, batch: 256, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02}
   tasks:
-    # Every agent gets about a minute of one core on these.
-    HopperParam: &meta {encoder: {training: {updates: 2000}}, policy: {training: {updates: 2800}}}
+    # About two minutes of one core on these. docs/meta.md says how the settings were chosen.
+    HopperParam: &meta
+      encoder: &short {training: {updates: 2000}}
+      policy: {width: 64, cloning_weight: 10, context_from: body, training: &long {updates: 12000, opening_share: 0}}
     WalkerParam: *meta
-    CheetahVel: *meta
     CheetahDir: *meta
     AntDir: *meta
-    PointRobot: *meta
+    CheetahVel: &valuing {encoder: *short, policy: {width: 64, context_from: body, training: *long}}
+    PointRobot: *valuing

@@ -272,6 +272,7 @@ class Kalman(Model):
 
     def policy_losses(self, states: Tensor, codes: Tensor, right: Tensor) -> dict[str, Tensor]:
         """Stage 3. `codes` are what the filter had made of the episode up to each state."""
+        assert self.config.policy is not None
         codes = codes + self.config.policy.jitter * torch.randn_like(codes)
         return {"loss": F.l1_loss(self.action(states, codes), right)}
 

@@ -62,4 +62,6 @@ class Config(Settings):
     """Whether to imitate the right actions, where the data has them, and not the executed ones."""
     codes: CodesConfig
     filter: FilterConfig
-    policy: PolicyConfig
+    policy: PolicyConfig | None = None
+    """The third stage. Where the state gives a goal away, it teaches the policy to trust the state
+    over the filter."""

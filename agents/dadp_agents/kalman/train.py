@@ -8,6 +8,7 @@ from torch import Tensor
 
 from dadp_agents.kalman.algorithm import Belief, Codes, Kalman
 from dadp_agents.kalman.choice import choose
+from dadp_agents.kalman.config import PolicyConfig
 from dadp_bench.kit import Objective, Sampler, Training, Windows
 
 OPENING = 0.05
@@ -88,13 +89,13 @@ def filtered(model: Kalman, windows: Windows, most_steps: float) -> tuple[np.nda
     return np.concatenate(anchors), torch.cat(estimates)
 
 
-def policy_objective(model: Kalman, windows: Windows) -> Objective:
+def policy_objective(model: Kalman, windows: Windows, config: PolicyConfig) -> Objective:
     if model.commits:  # It will only ever act on these codes.
         anchors, body_of = windows.anchors(1), bodies_of_episodes(windows)
         codes = model.few_codes[windows.tensor(body_of[windows.episode_of(anchors)])]
     else:
-        anchors, codes = filtered(model, windows, model.config.policy.filtered_steps)
-    training = model.config.policy.training
+        anchors, codes = filtered(model, windows, config.filtered_steps)
+    training = config.training
     steps = Steps(windows, anchors, training)
 
     def fetch(rng: np.random.Generator) -> tuple[Tensor, ...]:
@@ -120,6 +121,7 @@ def filter_stages(model: Kalman, windows: Windows) -> Iterator[Objective]:
 
 def objectives(model: Kalman, windows: Windows) -> Iterator[Objective]:
     yield from filter_stages(model, windows)
-    model.requires_grad_(False).actor.requires_grad_()
-    yield policy_objective(model, windows)
+    if model.config.policy:
+        model.requires_grad_(False).actor.requires_grad_()
+        yield policy_objective(model, windows, model.config.policy)
     choose(model, windows.task)

@@ -41,11 +41,20 @@ compact:
     HalfCheetahRewired: &rewired {encoder: {training: {updates: 6000}}, policy: {training: {updates: 5600}}}
     Walker2dRewired: *rewired
     AntRewired: *rewired
-    # Every agent gets about a minute of one core on these.
-    HopperParam: &meta {encoder: {training: {updates: 2000}}, policy: &small {width: 64, return_scale: 500, training: {updates: 2400}}}
+    # About two minutes of one core on these. docs/meta.md says how the settings were chosen.
+    HopperParam: &meta
+      encoder: {width: 32, training: &brief {updates: 2000}}
+      state_width: 16
+      policy: {context: 8, width: 32, return_scale: 500, training: {updates: 7000, batch: 48, opening_share: 0}}
     WalkerParam: *meta
     # Their goals show only in the reward.
-    CheetahVel: &rewarded {encoder: &rewards {predicts_reward: true, training: {updates: 2000}}, policy: *small}
+    CheetahVel: &rewarded
+      encoder: &rewards {width: 32, predicts_reward: true, predicts_state: false, training: *brief}
+      state_width: 16
+      policy: {context: 20, width: 32, return_scale: 500, training: {updates: 7500, batch: 24, opening_share: 0}}
     CheetahDir: *rewarded
-    AntDir: *rewarded
-    PointRobot: {encoder: *rewards, policy: {width: 64, return_scale: 10, training: {updates: 2400}}}
+    AntDir:
+      encoder: *rewards
+      state_width: 16
+      policy: {context: 4, width: 64, return_scale: 500, training: &wide {updates: 6000, batch: 64, opening_share: 0}}
+    PointRobot: {encoder: *rewards, state_width: 16, policy: {context: 4, width: 64, return_scale: 10, training: *wide}}

@@ -26,10 +26,10 @@ compact:
     HalfCheetahRewired: &rewired {policy: {training: {updates: 7800}}}
     Walker2dRewired: *rewired
     AntRewired: *rewired
-    # Every agent gets about a minute of one core on these.
-    HopperParam: &meta {policy: {return_scale: 500, training: {updates: 2500}}}
+    # About two minutes of one core on these. docs/meta.md says how the settings were chosen.
+    HopperParam: &meta {policy: {width: 32, return_scale: 500, training: {updates: 9000, opening_share: 0}}}
     WalkerParam: *meta
-    CheetahVel: *meta
-    CheetahDir: *meta
-    AntDir: *meta
-    PointRobot: {policy: {return_scale: 10, training: {updates: 2500}}}
+    CheetahVel: &windowed {policy: {context: 20, width: 32, return_scale: 500, training: &long {updates: 8000, batch: 24, opening_share: 0}}}
+    CheetahDir: *windowed
+    AntDir: {policy: {return_scale: 500, training: {updates: 6000, opening_share: 0}}}
+    PointRobot: {policy: {context: 20, width: 32, return_scale: 10, training: *long}}

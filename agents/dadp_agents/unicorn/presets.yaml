@@ -45,10 +45,12 @@ compact:
     cloning_weight: 1
     training: {updates: 30000, batch: 256, opening_share: 0.2, optimiser: soap, learning_rate: 4e-3, decay: linear, warmup: 0.02}
   tasks:
-    # Every agent gets about a minute of one core on these.
-    HopperParam: &meta {encoder: {training: {updates: 2000}}, policy: {training: {updates: 2800}}}
-    WalkerParam: *meta
-    CheetahVel: *meta
-    CheetahDir: *meta
-    AntDir: *meta
-    PointRobot: *meta
+    # About two minutes of one core on these. docs/meta.md says how the settings were chosen.
+    WalkerParam:
+      encoder: {training: &short {updates: 2000}}
+      policy: &cloning {width: 64, cloning_weight: 10, context_from: body, training: &long {updates: 12000, opening_share: 0}}
+    HopperParam: {encoder: {metric_weight: 1.5, training: *short}, policy: *cloning}
+    CheetahDir: {encoder: {metric_weight: 0.01, training: *short}, policy: *cloning}
+    AntDir: {encoder: {metric_weight: 0.15, training: *short}, policy: *cloning}
+    CheetahVel: {encoder: {metric_weight: 0.15, training: *short}, policy: {width: 64, context_from: body, training: *long}}
+    PointRobot: {encoder: {training: *short}, policy: {context_from: body, training: *long}}

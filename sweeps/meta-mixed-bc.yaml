@@ -1,0 +1,4 @@
+# The rival of meta-mixed.yaml.
+suite: meta
+agents: [bc]
+dataset: mixed
