@@ -109,7 +109,7 @@ def test_list_names_environments_parameters_and_agents(cli):
     output = cli("list")[1]
     assert "DADP-Walker2d-Extrap-v0" in output and "knee_height" in output
     agents, trainable = (set(line.split(": ")[1].split(", ")) for line in output.splitlines()[-2:])
-    others = {"expert", "fixed", "nearest", "random"}
+    others = {"expert", "fixed", "nearest", "random", "kalman-medium"}
     others |= {f"{name}-few-shot" for name in ("corro", "focal", "unicorn")}
     with_demonstration = "corro", "focal", "unicorn", "prompt-dt", "meta-dt"
     others |= {f"{name}-demonstration" for name in with_demonstration}
