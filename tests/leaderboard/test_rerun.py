@@ -184,14 +184,14 @@ def test_a_stored_record_with_episodes_opens(cli, tmp_path):
 
 def test_a_gzipped_record_counts_unless_there_is_a_plain_one(cli, board, tmp_path, monkeypatch):
     copy = shutil.copytree(board, tmp_path / "board")
-    before, plain = row(cli, copy, "steady"), copy / "reruns/steady.json"
+    before, plain = row(cli, copy, "Steady"), copy / "reruns/steady.json"
     content, packed = plain.read_bytes(), copy / "reruns/steady.json.gz"
     packed.write_bytes(gzip.compress(content)[:-20])
-    assert row(cli, copy, "steady") == before
+    assert row(cli, copy, "Steady") == before
     plain.unlink()
     assert "not a whole gzip file" in cli("leaderboard", "verify", "--dir", copy)[2]
     packed.write_bytes(gzip.compress(content))
-    assert row(cli, copy, "steady") == before and before["rank"]
+    assert row(cli, copy, "Steady") == before and before["rank"]
     monkeypatch.setattr("dadp_bench.protocol.result.MAX_FILE_BYTES", len(content) - 1)
     with pytest.raises(dadp_bench.InputError, match="unpacks to more than the limit"):
         dadp_bench.load_result(packed)
