@@ -1,5 +1,6 @@
 """What several test files share."""
 
+import gzip
 import json
 import subprocess
 import sys
@@ -134,3 +135,9 @@ def inflated(result, points):
 
     rows = [raised(one) if one.split == "OOD" else one for one in result.episodes]
     return result.model_copy(update={"episodes": rows, "scores": compute_scores(rows)})
+
+
+def pack(path):
+    """Replace a file by its gzipped form."""
+    path.with_name(f"{path.name}.gz").write_bytes(gzip.compress(path.read_bytes()))
+    path.unlink()

@@ -18,7 +18,7 @@ from dadp_bench.leaderboard.folder import (
 from dadp_bench.leaderboard.rerun_record import read_rerun
 from dadp_bench.players.installed import find, is_ours
 from dadp_bench.plumbing.errors import InputError
-from dadp_bench.protocol.result import Result
+from dadp_bench.protocol.result import Result, stored
 from dadp_bench.protocol.verify import verify_result
 from dadp_bench.scores.scored import Scored
 from dadp_bench.scores.standing import Standing
@@ -27,7 +27,7 @@ Source = Result | str | Path
 
 
 def is_name(given: object) -> bool:
-    return isinstance(given, str | Path) and not Path(given).is_file()
+    return isinstance(given, str | Path) and not stored(given).is_file()
 
 
 def on_one_suite(

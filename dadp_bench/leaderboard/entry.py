@@ -24,7 +24,7 @@ from dadp_bench.leaderboard.rules import (
 from dadp_bench.plumbing.progress import progress_bar
 from dadp_bench.protocol.fresh import FRESH
 from dadp_bench.protocol.records import Submission
-from dadp_bench.protocol.result import Result
+from dadp_bench.protocol.result import Result, stored
 from dadp_bench.scores.scored import MIN_SEEDS, Scored
 
 
@@ -134,7 +134,7 @@ def controls_of(suite: Suite, folder: Path, besides: Collection[str] = ()) -> li
     """Those that `folder` has for this version of the suite."""
     names = (name for name in sorted(CONTROLS) if name not in besides)
     paths = (folder / f"{entry_stem(name, suite.name)}.json" for name in names)
-    entries = (read_entry(path) for path in paths if path.exists())
+    entries = (read_entry(path) for path in paths if stored(path).exists())
     return [entry for entry in entries if entry.control and entry.suite == suite]
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from dadp_bench.core.suite import BODIES
 from dadp_bench.leaderboard.rules import Copies, check_entry
 from dadp_bench.plumbing.errors import BenchError, InputError, VerificationError, choose
-from dadp_bench.protocol.result import Result, load_result, read_result_text
+from dadp_bench.protocol.result import GZIPPED, Result, load_result, read_result_text, stored
 from dadp_bench.protocol.verify import is_checkable, verify_result
 
 LOCAL = Path("leaderboard")
@@ -34,7 +34,7 @@ def board_folder(given: Path | None) -> Path:
 
 def find_entry(typed: str | Path, folder: Path, suite: str = BODIES.name) -> Path:
     """A file, or else an entry of `folder` by its file's name or the name that it shows."""
-    if Path(typed).is_file():
+    if stored(typed).is_file():
         return Path(typed)
     stems = {path.stem: path for path in entry_paths(folder)}
     if str(typed).lower().endswith(".json"):  # A missing dadp.json must not become our DADP.
@@ -57,7 +57,8 @@ def file_stem(name: str) -> str:
 def entry_paths(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}. Check --dir.")
-    return sorted(path for path in folder.iterdir() if path.suffix.lower() == ".json")
+    names = {path.name.removesuffix(GZIPPED) for path in folder.iterdir()}
+    return sorted(folder / name for name in names if Path(name).suffix.lower() == ".json")
 
 
 class _Heading(BaseModel):

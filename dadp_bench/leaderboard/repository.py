@@ -13,7 +13,7 @@ from dadp_bench.leaderboard.folder import LOCAL, entry_paths, entry_stem
 from dadp_bench.leaderboard.rerun_record import FOLDER, read_rerun, record_path
 from dadp_bench.plumbing.errors import BenchError, VerificationError
 from dadp_bench.plumbing.files import write_text
-from dadp_bench.protocol.result import load_result
+from dadp_bench.protocol.result import load_result, stored
 
 REMOTE, BRANCH = "origin", "records"
 """The main branch may be protected, so the workflow never pushes to it."""
@@ -53,7 +53,7 @@ def take_proposal(commit: str) -> list[Path]:
         )
     git("restore", f"--source={commit}", "--", *modes)
     entries = (LOCAL / f"{stem}.json" for stem in sorted(set(filter(None, stems.values()))))
-    return [path for path in entries if path.exists()]
+    return [path for path in entries if stored(path).exists()]
 
 
 def take_records() -> None:

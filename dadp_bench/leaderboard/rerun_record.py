@@ -25,7 +25,7 @@ from dadp_bench.protocol.records import (
     Versions,
     rows,
 )
-from dadp_bench.protocol.result import Result, read_result_text
+from dadp_bench.protocol.result import Result, read_result_text, stored
 from dadp_bench.protocol.scoring import by_split, tally
 from dadp_bench.protocol.verify import is_checkable
 from dadp_bench.scores.training import Training
@@ -100,12 +100,6 @@ def record_path(entry: Path) -> Path:
     return entry.parent / FOLDER / entry.name
 
 
-def stored_record(entry: Path) -> Path:
-    """A board may gzip its records. A plain one is the later, since a re-run writes it so."""
-    path = record_path(entry)
-    return path if path.exists() else path.with_name(f"{path.name}.gz")
-
-
 def claims_checksum(result: Result, format: int = FORMAT) -> str:
     """Of all that a re-run vouches for. An entry's name and description may change without one."""
     covered = {"agent", "information", "protocol", "suite", "episodes"}
@@ -135,7 +129,7 @@ def standing_episodes(result: Result, rerun: Rerun | None) -> list[DomainEpisode
 
 
 def read_rerun(entry: Path, result: Result) -> Rerun | None:
-    path = stored_record(entry)
+    path = stored(record_path(entry))
     if not path.exists():
         return None
     remedy = "write it again with `dadp-bench leaderboard rerun`"

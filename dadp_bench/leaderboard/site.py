@@ -18,9 +18,9 @@ from dadp_bench.leaderboard.entry import Entry, with_controls
 from dadp_bench.leaderboard.folder import file_stem
 from dadp_bench.leaderboard.overview import Overview
 from dadp_bench.leaderboard.pairs import comparisons
-from dadp_bench.leaderboard.rerun_record import record_path, stored_record
+from dadp_bench.leaderboard.rerun_record import record_path
 from dadp_bench.plumbing.errors import InputError
-from dadp_bench.plumbing.files import copy_file, write_text
+from dadp_bench.plumbing.files import write_text
 from dadp_bench.plumbing.text import spread
 from dadp_bench.protocol.evaluation import current_versions
 from dadp_bench.protocol.records import Link
@@ -105,9 +105,9 @@ class Board:
             spread=spread,
         )
         for entry, file in self.files.items():
-            copy_file(entry.path, out / file)
+            write_text(out / file, read_result_text(entry.path))
             if entry.rerun:
-                write_text(record_path(out / file), read_result_text(stored_record(entry.path)))
+                write_text(record_path(out / file), read_result_text(record_path(entry.path)))
         for name, suffix in EXPORTS.items():
             as_text = formats.FORMATS[name.lower()]
             texts = {place.file: as_text([table]) for place, table in self.tables.items()}

@@ -23,7 +23,7 @@ from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.user_files import first_problem
 from dadp_bench.protocol.merge import merge_results
 from dadp_bench.protocol.records import PolicyFolder, Submission
-from dadp_bench.protocol.result import Result, load_result
+from dadp_bench.protocol.result import Result, load_result, stored
 from dadp_bench.protocol.verify import verify_result
 from dadp_bench.scores.training import Training
 
@@ -82,7 +82,7 @@ def submit(
     is_reserved = path.stem in (entry_stem(name, result.suite) for name in CONTROLS)
     if is_reserved and (result.agent not in CONTROLS or policies not in (None, SHIPPED)):
         raise InputError(f"{details.name} is the name of a control. Choose another --name.")
-    if path.exists() and not overwrite:
+    if stored(path).exists() and not overwrite:
         raise InputError(
             f"{path} exists. Choose another --name, or replace it with --overwrite. "
             "To keep its runs, also name it among the files."

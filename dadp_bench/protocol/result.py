@@ -36,6 +36,7 @@ MAX_FILE_BYTES = 64 * 2**20
 MAX_CONTAINERS = 500_000
 """Lists and objects in a file. Parsing a flood of them would take long and much memory."""
 MAX_COMMAS = 4_000_000
+GZIPPED = ".gz"
 
 
 class Result(Record):
@@ -95,8 +96,15 @@ class Result(Record):
         return score_table(self, html=True)
 
 
+def stored(path: str | Path) -> Path:
+    """A board may keep NAME.json as NAME.json.gz. A plain one is the later: we write no other."""
+    packed = Path(f"{path}{GZIPPED}")
+    return packed if packed.is_file() and not Path(path).exists() else Path(path)
+
+
 def read_result_text(path: str | Path) -> str:
-    read = read_gzipped if Path(path).suffix.lower() == ".gz" else read_bounded
+    path = stored(path)
+    read = read_gzipped if path.suffix.lower() == GZIPPED else read_bounded
     content = read(path, MAX_FILE_BYTES)
     if (
         content.count(b"[") + content.count(b"{") > MAX_CONTAINERS

@@ -24,9 +24,8 @@ POOLING = "corro", "focal", "unicorn"
 
 
 def raw_returns() -> str:
-    rows = [
-        ["*the data*", *(f"{float(data_returns()[task]['mean']):z,.1f}" for task in META.tasks)]
-    ]
+    means = {task: mean for task, (mean, _) in data_returns().items()}
+    rows = [["*the data*", *(f"{means[task]:z,.1f}" for task in META.tasks)]]
     rows += [
         [label(own), *(f"{fmean(own.samples[task, 'OOD', 'return']):z,.1f}" for task in META.tasks)]
         for own in by_track(entries(META.name).values())

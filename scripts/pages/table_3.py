@@ -1,6 +1,7 @@
 """The paper's Table 3, from the files that scripts/table_3.py writes."""
 
 import csv
+import functools
 
 import numpy as np
 
@@ -26,10 +27,12 @@ PAPER_TABLE_3 = {
 """Meta-DT's return with Δt = 1 and 32."""
 
 
-def data_returns() -> dict[str, dict[str, str]]:
-    """By task: the `mean` return of the data on the test bodies, and their mean `best`."""
+@functools.cache
+def data_returns() -> dict[str, tuple[float, float]]:
+    """By task: the mean return of the data on the test bodies, and the mean of their best."""
     with DATA_RETURNS.open(encoding="utf-8") as file:
-        return {row["task"]: row for row in csv.DictReader(file)}
+        rows = csv.DictReader(file)
+        return {row["task"]: (float(row["mean"]), float(row["best"])) for row in rows}
 
 
 def returns(of: Entry) -> Summary:
@@ -47,9 +50,7 @@ def table_3() -> str:
     rows = [
         [
             task,
-            "{:z.1f}, {:z.1f}".format(
-                *(float(data_returns()[task][key]) for key in ("mean", "best"))
-            ),
+            "{:z.1f}, {:z.1f}".format(*data_returns()[task]),
             *(one.on(task).text() for one in (plain, lagged)),
             starred(lagged.lead_over(plain, task)),
             "{} to {}".format(*papers),

@@ -54,8 +54,8 @@ def test_a_shipped_checkpoint_is_seed_0_and_acts(manifest):
 def test_the_leaderboards_seed_0_is_what_ships(agent):
     suites = [suite for suite, agents in SHIPPED.items() if agent in agents]
     paths = (ROOT / "leaderboard" / f"{entry_stem(agent, one.name)}.json" for one in suites)
-    runs = [run for path in paths for run in json.loads(path.read_bytes())["runs"]]
-    scored = {run["task"]: run["settings"]["sha256"] for run in runs if run["train_seed"] == 0}
+    runs = [run for path in paths for run in dadp_bench.load_result(path).runs]
+    scored = {run.task: run.settings["sha256"] for run in runs if run.train_seed == 0}
     tasks = [task for suite in suites for task in suite.tasks]
     assert scored == {one: dadp_bench.make_agent(agent, one).describe()["sha256"] for one in tasks}
     # Nothing ships that was not scored. On these tasks, both names select the same weights.
@@ -90,15 +90,15 @@ def test_a_re_run_plays_the_weights_of_the_entrys_own_data(name):
     [(agent, suite.name) for suite, agents in SHIPPED.items() for agent in agents],
 )
 def test_an_entrys_command_trains_each_of_its_runs(agent, suite):
-    entry = json.loads((ROOT / "leaderboard" / f"{entry_stem(agent, suite)}.json").read_bytes())
+    entry = dadp_bench.load_result(ROOT / "leaderboard" / f"{entry_stem(agent, suite)}.json")
     planned = [
         (job.agent, job.task, job.seed, job.training.preset, job.training.dataset or "simulator")
-        for job in sweep_of(entry["submission"]["command"])
+        for job in sweep_of(entry.submission.command)
         if not job.training.settings
     ]
-    for run in entry["runs"]:
+    for run in entry.runs:
         keys = "agent", "task", "train_seed", "preset", "dataset"
-        assert tuple(run["settings"][key] for key in keys) in planned
+        assert tuple(run.settings[key] for key in keys) in planned
 
 
 @functools.cache
@@ -115,9 +115,9 @@ def test_a_name_never_stands_for_weights_of_other_data():
 
 @pytest.mark.parametrize(
     "folder",
-    sorted({path.parent for path in ROOT.glob("results/*/*.json")}),
+    sorted({path.parent for path in ROOT.glob("results/*/*.json*")}),
     ids=lambda one: one.name,
 )
 def test_an_experiments_results_verify(cli, folder):
     status, output, _ = cli("leaderboard", "verify", "--dir", folder)
-    assert status == 0 and all(path.name in output for path in folder.iterdir())
+    assert status == 0 and all(path.name.removesuffix(".gz") in output for path in folder.iterdir())

@@ -12,7 +12,7 @@ from onnx import helper
 import dadp_bench
 from dadp_bench.leaderboard.claims import MEAN_LIMIT
 from mock_hub import MockHub
-from support import COMMAND, FIXTURES, ROOT, evaluate, inflated, onnx_policy
+from support import COMMAND, FIXTURES, ROOT, evaluate, inflated, onnx_policy, pack
 
 pytestmark = [pytest.mark.usefixtures("one_task"), pytest.mark.slow]
 
@@ -195,6 +195,22 @@ def test_a_gzipped_record_counts_unless_there_is_a_plain_one(cli, board, tmp_pat
     monkeypatch.setattr("dadp_bench.protocol.result.MAX_FILE_BYTES", len(content) - 1)
     with pytest.raises(dadp_bench.InputError, match="unpacks to more than the limit"):
         dadp_bench.load_result(packed)
+
+
+def test_a_gzipped_entry_answers_to_its_plain_name(cli, board, runs, tmp_path):
+    copy = shutil.copytree(board, tmp_path / "board")
+    before, entry = row(cli, copy, "Steady"), copy / "steady.json"
+    content = entry.read_bytes()
+    pack(entry)
+    assert row(cli, copy, "Steady") == before
+    assert cli("compare", entry, "Two seeds", "--dir", copy)[0] == 0
+    assert cli("leaderboard", "build", "--dir", copy, "--out", tmp_path / "site")[0] == 0
+    assert next((tmp_path / "site").glob("*/steady.json")).read_bytes() == content
+    with pytest.raises(dadp_bench.InputError, match="exists"):
+        dadp_bench.submit(steady(runs), copy, name="Steady")
+    dadp_bench.submit(entry, copy, name="Steady", description="Later", overwrite=True)
+    assert row(cli, copy, "Steady")["description"] == "Later"
+    assert cli("leaderboard", "verify", "--dir", copy)[1].count("steady.json") == 1
 
 
 def test_a_small_lie_that_passes_gains_nothing(cli, runs, tmp_path):

@@ -10,7 +10,7 @@ import yaml
 
 import dadp_bench
 from dadp_bench.cli.main import app
-from support import ROOT, inflated
+from support import ROOT, inflated, pack
 
 pytestmark = [
     pytest.mark.skipif(not shutil.which("git"), reason="needs git"),
@@ -120,6 +120,13 @@ def test_a_submission_a_refusal_a_second_push_and_a_publication(hub, runs):
     assert hub.run()[0] == [0] and hub.run()[0] == []
     assert hub.published() == {"steady": 1, "kick": "fewer than 3 seeds"}
 
+    (hub.work / "leaderboard/policies/steady/walker2d-seed-1.onnx").unlink()
+    assert "is missing" in hub.run(hub.propose("careless"))[2]
+
+
+def test_a_change_to_the_policies_of_a_gzipped_entry_is_checked(hub, runs):
+    pack(submitted(hub, runs, "steady"))
+    hub.merge(hub.propose("packed"))
     (hub.work / "leaderboard/policies/steady/walker2d-seed-1.onnx").unlink()
     assert "is missing" in hub.run(hub.propose("careless"))[2]
 

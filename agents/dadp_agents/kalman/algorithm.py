@@ -270,10 +270,11 @@ class Kalman(Model):
             belief = self.observe(belief, before, action, after, reward)
         return {"loss": F.l1_loss(self.action(states, torch.stack(estimates, dim=1)), right)}
 
-    def policy_losses(self, states: Tensor, codes: Tensor, right: Tensor) -> dict[str, Tensor]:
+    def policy_losses(
+        self, states: Tensor, codes: Tensor, right: Tensor, jitter: float
+    ) -> dict[str, Tensor]:
         """Stage 3. `codes` are what the filter had made of the episode up to each state."""
-        assert self.config.policy is not None
-        codes = codes + self.config.policy.jitter * torch.randn_like(codes)
+        codes = codes + jitter * torch.randn_like(codes)
         return {"loss": F.l1_loss(self.action(states, codes), right)}
 
 

@@ -1,6 +1,7 @@
 """The batches for the three stages of `algorithm.py`."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import torch
@@ -103,7 +104,8 @@ def policy_objective(model: Kalman, windows: Windows, config: PolicyConfig) -> O
         states = windows.take(anchors[places], 0, 1)[:, 0, : model.sizes[0]]
         return states, codes[windows.tensor(places)], windows.imitated(anchors[places])
 
-    return Objective("policy", model.actor, training, len(anchors), fetch, model.policy_losses)
+    losses = partial(model.policy_losses, jitter=config.jitter)
+    return Objective("policy", model.actor, training, len(anchors), fetch, losses)
 
 
 def filter_stages(model: Kalman, windows: Windows) -> Iterator[Objective]:
