@@ -1,6 +1,7 @@
 """A method of `dadp-bench train` that learns from a dataset."""
 
 import hashlib
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -60,8 +61,9 @@ class Method(Trainable[ConfigT, ModelT]):
         return self.build(config, task, neutral).reads_rewards
 
     def _train(self, begun: Begun, request: TrainRequest) -> None:
-        run = begun.run
+        run, stages = begun.run, []
         for objective in self.objectives(run.model, run.windows):
+            stages.append(objective.name)
             options: dict[str, Any] = {"tensorboard": request.tensorboard, "keep_best": False}
             if request.validate_every and objective.name == "policy":
                 options["validate"] = validator(self.agent(run.model), run.task)
@@ -69,3 +71,9 @@ class Method(Trainable[ConfigT, ModelT]):
             trainer = Trainer(objective, run.folder, run.seed, **options)
             run.loops.append(trainer.loop)
             trainer.fit()
+        if request.validate_every and "policy" not in stages:  # Stages are known only as they run.
+            print(
+                "No curve has scores on Val, since no stage of this training is named policy. "
+                "Score the finished run with `dadp-bench eval --split Val`.",
+                file=sys.stderr,
+            )

@@ -171,6 +171,14 @@ def test_it_trains_on_recovery_data_resumes_exactly_and_exports(tmp_path, monkey
 
 
 @pytest.mark.slow
+def test_it_says_so_if_it_has_no_stage_to_validate(tmp_path, capsys):
+    settings = {"codes.training.updates": 20, "filter.training.updates": 2} | SMALL
+    options = {"preset": "medium", "settings": settings, "validate_every": 10}
+    dadp_bench.train("kalman", "PointRobot", tmp_path, **options)
+    assert "No curve has scores on Val" in capsys.readouterr().err
+
+
+@pytest.mark.slow
 def test_it_trains_on_data_without_right_actions(mini, tmp_path):
     folder = dadp_bench.train("kalman", dataset=mini.id, out=tmp_path, settings=SHORT | SMALL)
     assert dadp_bench.read_manifest(folder).config["clean_actions"] is False
