@@ -1,4 +1,4 @@
-"""Run the CUDA tests, train DADP's `paper` preset on HalfCheetah, and score it.
+"""Run the CUDA tests, train DADP's `paper` preset on one task, and score it.
 
 Training uses bfloat16 and torch.compile, unless --set turns them off.
 If it has not finished after --minutes, it stops. The same command then resumes it.
@@ -10,7 +10,6 @@ import sys
 from pathlib import Path
 
 CUDA_TESTS = Path(__file__).parent.parent / "tests/agents/test_cuda.py"
-AGENT = "--agent", "dadp", "--task", "HalfCheetah", "--device", "cuda"
 FASTER = [
     f"{stage}.training.{option}"
     for stage in ("encoder", "policy")
@@ -26,12 +25,14 @@ def run(*command: object, timeout: float | None = None) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", type=Path, default=Path("runs/paper"), help="(runs/paper)")
+    parser.add_argument("--task", default="HalfCheetah", help="(HalfCheetah)")
+    parser.add_argument("--out", type=Path, help="(runs/paper/TASK)")
     parser.add_argument("--minutes", type=float, help="the most to train for (default: no limit)")
     parser.add_argument("--skip-tests", action="store_true", help="if they have passed already")
     parser.add_argument("--set", nargs="+", default=[], metavar="KEY=VALUE", help="as for `train`")
     arguments = parser.parse_args()
-    out = arguments.out
+    out = arguments.out or Path("runs/paper", arguments.task.lower())
+    agent = "--agent", "dadp", "--task", arguments.task, "--device", "cuda"
 
     if not arguments.skip_tests:
         run("pytest", CUDA_TESTS)
@@ -40,11 +41,11 @@ def main() -> None:
     training = "--preset", "paper", "--out", out, "--set", *changes
     try:
         limit = arguments.minutes and 60 * arguments.minutes
-        run("dadp_bench", "train", *AGENT, *training, timeout=limit)
+        run("dadp_bench", "train", *agent, *training, timeout=limit)
     except subprocess.TimeoutExpired:
         sys.exit("\nTraining has not finished. Run this again to resume it.")
     scoring = "--protocol", "standard", "--split", "IID", "Val", "OOD", "Extrap"
-    run("dadp_bench", "eval", *AGENT, "--checkpoint", out, *scoring, "--out", out / "result.json")
+    run("dadp_bench", "eval", *agent, "--checkpoint", out, *scoring, "--out", out / "result.json")
 
 
 if __name__ == "__main__":
