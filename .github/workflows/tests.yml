@@ -12,10 +12,6 @@ jobs:
   test:
     runs-on: ubuntu-latest
     timeout-minutes: 45
-    strategy:
-      fail-fast: false
-      matrix:
-        python: ["3.11", "3.14"]
     env:
       MUJOCO_GL: egl
       OMP_NUM_THREADS: "1"
@@ -25,9 +21,8 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
       - run: sudo apt-get update && sudo apt-get install -y libegl1 libgl1 libgl1-mesa-dri libopengl0 xvfb
       - run: pip install uv && uv pip install --system --torch-backend cpu ".[dev]"
-      - if: matrix.python == '3.11'
-        run: ruff check . && ruff format --check . && mypy && lint-imports
+      - run: ruff check . && ruff format --check . && mypy && lint-imports
       - run: pytest -m "slow or not slow" --numprocesses=auto --dist=loadfile

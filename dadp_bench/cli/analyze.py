@@ -31,7 +31,7 @@ class Subject:
     """Instead of the shipped one."""
     seed: Whole = 0
 
-    def views(self, threads: int | None, out: Path | None = None, *suffixes: str) -> "Views":
+    def views(self, threads: int | None, out: Path | None = None, *suffixes: str) -> Views:
         from dadp_bench.analysis.views import Views
 
         if out:

@@ -175,7 +175,7 @@ def ranges(
         print(sound_yaml(one, episodes, threads, parameter), flush=True)
 
 
-def _print_references(title: str, references: "dict[str, list[Reference]]") -> None:
+def _print_references(title: str, references: dict[str, list[Reference]]) -> None:
     from dadp_bench.plumbing.text import text_table
 
     lines = []

@@ -72,7 +72,7 @@ def publish(*, plan: Plan = Path("plan.json"), parts: Parts = Path("parts")) -> 
     workflow.publish([path for path, found in verdicts if not isinstance(found, BenchError)])
 
 
-def print_verdicts(verdicts: "Iterable[tuple[Path, Rerun | BenchError]]") -> int:
+def print_verdicts(verdicts: Iterable[tuple[Path, Rerun | BenchError]]) -> int:
     """Returns the exit status."""
     held = failed = 0
     for path, found in verdicts:

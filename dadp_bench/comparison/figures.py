@@ -18,7 +18,7 @@ COLOURS = "C0", "C1", "C2", "C3", "C4", "C5", "C6", "C8", "C9"  # C7 is the cont
 CONTROL_LINES = ":", "--", "-.", (0, (5, 1, 1, 1, 1, 1))
 
 
-def draw(comparison: "Comparison", path: str | Path | None, kind: str) -> Figure:
+def draw(comparison: Comparison, path: str | Path | None, kind: str) -> Figure:
     panels = {"intervals": [_intervals], "profiles": [_profiles], "both": [_intervals, _profiles]}
     chosen = panels[choose("figure", kind, panels)]
     styles: list[dict[str, Any]] = []
@@ -44,11 +44,11 @@ def draw(comparison: "Comparison", path: str | Path | None, kind: str) -> Figure
     return figure
 
 
-def _labels(comparison: "Comparison") -> list[str]:
+def _labels(comparison: Comparison) -> list[str]:
     return [name if len(name) <= 30 else f"{name[:27]}..." for name, _, _ in comparison.lines]
 
 
-def _intervals(axes: Axes, comparison: "Comparison", styles: list[Any]) -> None:
+def _intervals(axes: Axes, comparison: Comparison, styles: list[Any]) -> None:
     for place, (line, style) in enumerate(zip(comparison.lines, styles, strict=True)):
         value, low, high = line.summary.mean
         axes.barh(place, high - low, 0.6, low, color=style["color"], alpha=0.45)
@@ -61,7 +61,7 @@ def _intervals(axes: Axes, comparison: "Comparison", styles: list[Any]) -> None:
     axes.set_xlabel(f"Mean {comparison.split} score over tasks, with its 95% interval")
 
 
-def _profiles(axes: Axes, comparison: "Comparison", styles: list[Any]) -> None:
+def _profiles(axes: Axes, comparison: Comparison, styles: list[Any]) -> None:
     """Over bodies and training seeds, with every task weighing the same."""
     thresholds, curves = np.linspace(-10, 120, 261), []
     for line, style in zip(comparison.lines, styles, strict=True):

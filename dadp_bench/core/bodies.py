@@ -154,7 +154,7 @@ def _is_changes(key: object) -> bool:
 def _step(task: Task, typed: Any) -> int:
     try:
         step = -1.0 if isinstance(typed, bool) else float(typed)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         step = -1.0
     if not (0 <= step < task.horizon and step.is_integer()):
         raise InputError(

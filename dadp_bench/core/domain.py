@@ -33,7 +33,7 @@ class Switch(NamedTuple):
 class Domain:
     """One body of a task, with the changes that it goes through in an episode."""
 
-    task: "Task"
+    task: Task
     split: str
     index: int
     values: ParameterValues
@@ -64,7 +64,7 @@ class Domain:
         return self.values, tuple(dict(self.settings).items())
 
     @property
-    def unchanged(self) -> "Domain":
+    def unchanged(self) -> Domain:
         """With a switch that changes nothing. Under one seed, it starts and is scored alike."""
         return replace(self, switch=self.switch and self.switch._replace(values=()))
 
@@ -105,7 +105,7 @@ class Domain:
         causes = (self.task.known[name].unsound(value) for name, value in self.settings)
         return next(filter(None, causes), "")
 
-    def drawn(self, rng: np.random.Generator) -> "Domain":
+    def drawn(self, rng: np.random.Generator) -> Domain:
         """With a draw in place of each range, and of the switch's step."""
 
         def draw(values: ParameterValues) -> ParameterValues:
@@ -124,7 +124,7 @@ class Domain:
         ordered = tuple(sorted(changes.items()))
         return replace(self, values=values, changes=ordered, switch=None, switched_at=step)
 
-    def after(self, steps: int) -> "Domain":
+    def after(self, steps: int) -> Domain:
         """The body as it is once `steps` steps have been taken, with no change to come."""
         if not self.changes:
             return self

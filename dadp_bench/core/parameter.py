@@ -76,7 +76,7 @@ class Parameter:
     def _number(self, value: Any) -> float:
         try:
             number = math.nan if isinstance(value, bool) else float(value)
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             number = math.nan
         positive = self.encoding == "log" and self.low <= 0
         inside = self.low <= number <= self.high and not (positive and number <= 0)

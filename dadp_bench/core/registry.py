@@ -28,7 +28,7 @@ FOLDERS_VARIABLE = "DADP_BENCH_TASKS"
 
 _named_folders: set[str] = set()
 _offered: dict[str, EntryPoint] = {}
-_tasks: dict[str, "Task"] = {}
+_tasks: dict[str, Task] = {}
 _suites = {(suite.name, suite.version): suite for suite in OURS}
 ignored: list[str] = []
 """The reason for each plug-in that failed to load."""
@@ -64,7 +64,7 @@ def folder_of(name: str) -> Path | None:
     return task.folder if type(task).__module__.startswith(FOLDER_MODULE) else None
 
 
-def get_task(typed: "str | Task") -> "Task":
+def get_task(typed: str | Task) -> Task:
     """The task with this name, in any letter case."""
     from dadp_bench.core.task import Task
 
@@ -83,7 +83,7 @@ def get_task(typed: "str | Task") -> "Task":
     return _tasks[name]
 
 
-def register_task(kind: "type[Task] | Task | str | Path") -> "Task":
+def register_task(kind: type[Task] | Task | str | Path) -> Task:
     """Make a task known to this process, from its class or its folder, and return it."""
     if isinstance(kind, str | Path):
         return load_task_folder(kind)
@@ -95,7 +95,7 @@ def register_task(kind: "type[Task] | Task | str | Path") -> "Task":
     return task
 
 
-def load_task_folder(folder: str | Path) -> "Task":
+def load_task_folder(folder: str | Path) -> Task:
     """This runs the folder's code, so the path must come from the user and never from a file."""
     kind = task_class_in(Path(folder))
     try:
@@ -123,7 +123,7 @@ def suites() -> list[Suite]:
     return list(_suites.values())
 
 
-def suite_of(task: "Task") -> Suite:
+def suite_of(task: Task) -> Suite:
     for suite in suites():
         if task.name in suite.tasks:
             return suite
@@ -145,7 +145,7 @@ def get_suite(typed: str, version: str | None = None) -> Suite:
     return versions[choose(f"version of {name}", version, versions)] if version else found[0]
 
 
-def select(tasks: Sequence[str] | None, suite: str | None = None) -> tuple[Suite, list["Task"]]:
+def select(tasks: Sequence[str] | None, suite: str | None = None) -> tuple[Suite, list[Task]]:
     """What --task and --suite name. Either finds the other."""
     named = list(dict.fromkeys(map(get_task, tasks or ())))
     chosen = get_suite(suite) if suite else suite_of(named[0]) if named else BODIES
@@ -165,7 +165,7 @@ def names_several(typed: str | Sequence[str] | None) -> bool:
 
 def select_suites(
     tasks: Sequence[str] | None, typed: str | Sequence[str] | None
-) -> list[tuple[Suite, list["Task"]]]:
+) -> list[tuple[Suite, list[Task]]]:
     """As `select`, for any number of suites. Those with none of the named tasks are left out."""
     names = [typed] if isinstance(typed, str) else list(typed or ())
     if not names_several(typed):
@@ -185,7 +185,7 @@ def select_suites(
     ]
 
 
-def select_tasks(tasks: Sequence[str] | None, typed: str | Sequence[str] | None) -> list["Task"]:
+def select_tasks(tasks: Sequence[str] | None, typed: str | Sequence[str] | None) -> list[Task]:
     """Those of `select_suites`, each once."""
     return list(dict.fromkeys(task for _, own in select_suites(tasks, typed) for task in own))
 
@@ -258,7 +258,7 @@ def _register_ids(task: str, splits: Iterable[str], version: str, horizon: int) 
         )
 
 
-def _instance(kind: Any) -> "Task":
+def _instance(kind: Any) -> Task:
     from dadp_bench.core.task import Task
 
     kind = type(kind) if isinstance(kind, Task) else kind
@@ -269,7 +269,7 @@ def _instance(kind: Any) -> "Task":
     return kind.instance()
 
 
-def _load(point: EntryPoint) -> "Task":
+def _load(point: EntryPoint) -> Task:
     try:
         task = _instance(point.load())
         if task.name != point.name:

@@ -26,7 +26,7 @@ class Wiring(NamedTuple):
     signs: np.ndarray
 
     @classmethod
-    def of(cls, shifts: Shifts, motors: int, body: Mapping[str, float]) -> "Wiring | None":
+    def of(cls, shifts: Shifts, motors: int, body: Mapping[str, float]) -> Wiring | None:
         """None if the body's shifts leave each action to its own motor, unreversed."""
         sources, signs = list(range(motors)), [1] * motors
         for name, value in body.items():
@@ -38,7 +38,7 @@ class Wiring(NamedTuple):
         is_plain = sources == list(range(motors)) and -1 not in signs
         return None if is_plain else cls(np.array(sources), np.array(signs, np.float32))
 
-    def inverse(self) -> "Wiring":
+    def inverse(self) -> Wiring:
         """From what the motors should receive to the actions that give them that."""
         motor_of = np.arange(len(self.sources))
         motor_of[self.sources] = motor_of.copy()

@@ -99,7 +99,9 @@ class EpisodeChecker:
         if self._expert is not None:
             disturbed = self._provenance.noise or self._provenance.mistakes
             clean = episode.infos.get("expert_action") if disturbed else episode.actions
-            found = np.vstack(list(map(self._expert.actions_for, bodies, before[:, None])))
+            found = np.vstack(
+                list(map(self._expert.actions_for, bodies, before[:, None], strict=True))
+            )
             if clean is None or len(clean) < len(episode) or not _close(found, clean[steps]).all():
                 return "the expert's actions are not the shipped expert's"
         return None

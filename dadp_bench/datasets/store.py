@@ -37,9 +37,9 @@ def condition(name: str) -> Literal["absent", "damaged", "built"]:
             return "absent"
         with h5py.File(data, "r", locking=False):  # HDF5 records its length, and checks it here.
             return "built"
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return "absent"
-    except (OSError, ValueError, AttributeError):
+    except OSError, ValueError, AttributeError:
         return "damaged"
 
 

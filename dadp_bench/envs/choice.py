@@ -26,7 +26,7 @@ class Choice:
     changes: Any = None
 
     @classmethod
-    def among(cls, task: Task, split_name: str, domains: Any) -> "Choice":
+    def among(cls, task: Task, split_name: str, domains: Any) -> Choice:
         """Indices are a subset of the split. Mappings, or a file, are a split of their own."""
         if domains is None:
             split = task.split(split_name)
@@ -40,7 +40,7 @@ class Choice:
         own = tuple(sound_domains(task, domains))
         return cls(task, Split(CUSTOM, "train", own), own)
 
-    def narrowed(self, domain: Any, changes: Any) -> "Choice":
+    def narrowed(self, domain: Any, changes: Any) -> Choice:
         """With this body, or these changes, where they are not None. Both are checked now."""
         if domain is None and changes is None:
             return self

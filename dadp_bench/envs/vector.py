@@ -217,7 +217,7 @@ class DomainVectorEnv(VectorEnv):
                 f"Give one `domain` or `changes`, or one for each of the {self.num_envs} slots. "
                 "To draw among several bodies, use `domains`."
             )
-        return list(map(Choice.narrowed, choices, *columns))
+        return list(map(Choice.narrowed, choices, *columns, strict=True))
 
     def _restart(self, mask: np.ndarray, choices: list[Choice]) -> None:
         slots = np.flatnonzero(mask)

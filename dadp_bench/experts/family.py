@@ -18,7 +18,7 @@ class Family:
         self._shared, self._slopes = shared, slopes
 
     @classmethod
-    def behind(cls, stack: Mapping[str, np.ndarray], bodies: np.ndarray) -> "Family | None":
+    def behind(cls, stack: Mapping[str, np.ndarray], bodies: np.ndarray) -> Family | None:
         """From stacked specialists and their bodies' features (N, P), if most have one family."""
         networks = [
             b"".join(stack[name][at].tobytes() for name in sorted(stack) if name != BIAS)

@@ -45,5 +45,7 @@ def fresh_bounds(task: Task, seed: int) -> list[Bounds]:
     )
     return [
         played if played.lead > LEAST_LEAD * estimate.lead else estimate
-        for played, estimate in zip(map(Bounds, random, expert), estimates, strict=True)
+        for played, estimate in zip(
+            map(Bounds, random, expert, strict=True), estimates, strict=True
+        )
     ]

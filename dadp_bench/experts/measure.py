@@ -113,7 +113,7 @@ def transfer_matrix(
         for row, expert in enumerate(experts):
             agent = ExpertAgent(task, training_specialist(task, expert, weights))
             returns, _ = outcomes(agent, domains, episodes, stream, threads, bar.update)
-            matrix[row] = list(map(Bounds.normalized, scales, returns.mean(axis=1)))
+            matrix[row] = list(map(Bounds.normalized, scales, returns.mean(axis=1), strict=True))
     return matrix
 
 

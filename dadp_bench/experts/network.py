@@ -59,7 +59,7 @@ class Network:
                 slope *= x > 0
         return slope if to_input else self.gradient
 
-    def follow(self, leader: "Network", rate: float) -> None:
+    def follow(self, leader: Network, rate: float) -> None:
         """One step of a running average of the leader's weights."""
         self.weights += np.float32(rate) * (leader.weights - self.weights)
 

@@ -38,7 +38,7 @@ class Pipeline(Protocol):
 
 @dataclass(frozen=True)
 class SacPipeline:
-    trainer: "ExpertTrainer"
+    trainer: ExpertTrainer
     recipe: Recipe
     folder: Path
 
@@ -97,7 +97,7 @@ class SacPipeline:
         record = self.folder / f"{self.trainer.task.scored[body].name}.json"
         try:
             return json.loads(record.read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return []
 
     def _misses(self, tried: list[dict[str, Any]]) -> bool:

@@ -1,6 +1,6 @@
 """The settings of expert training, from a task's `recipe.yaml` or a user's own file."""
 
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated
 
 from pydantic import Field
 
@@ -43,10 +43,7 @@ class Stage(Settings):
     """Whether to train on cheaper physics. A later stage must then adapt to the true physics."""
 
 
-StageT = TypeVar("StageT", bound=Stage)
-
-
-class Levels(Settings, Generic[StageT]):
+class Levels[StageT: Stage](Settings):
     """A family for all bodies, then branches for similar bodies, then a specialist for each."""
 
     family: Annotated[list[StageT], Field(min_length=1)]

@@ -60,7 +60,7 @@ def saved_arrays(path: Path) -> dict[str, np.ndarray]:
 
 
 def make_sac(
-    trainer: "ExpertTrainer",
+    trainer: ExpertTrainer,
     saved: dict[str, np.ndarray] | None,
     known: list[Domain],
     seed: int = 0,
@@ -79,7 +79,7 @@ class SacTraining:
 
     def __init__(
         self,
-        trainer: "ExpertTrainer",
+        trainer: ExpertTrainer,
         bodies: list[int],
         stage: Stage,
         path: Path,

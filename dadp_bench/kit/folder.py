@@ -34,7 +34,7 @@ def claim_folder(
         )
         if earlier.pop("data", None):  # 0.2.0 had a checksum of rounded data, and not all of these.
             earlier = {**checksums, "shifts": facts.get("shifts")} | earlier
-    except (ValidationError, ValueError, TypeError):
+    except ValidationError, ValueError, TypeError:
         earlier = {}
     if differences := [key for key in identity | earlier if earlier.get(key) != identity.get(key)]:
         raise InputError(

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 import torch
 from pydantic import BaseModel
@@ -27,9 +27,6 @@ from dadp_bench.portable.checkpoints import Manifest, load_checkpoint, save_chec
 from dadp_bench.protocol.agent import Agent, TaskInfo
 from dadp_bench.runs.request import TrainRequest
 
-ConfigT = TypeVar("ConfigT", bound=BaseModel)
-ModelT = TypeVar("ModelT", bound=Model)
-
 
 @dataclass
 class Begun:
@@ -45,7 +42,7 @@ class Begun:
 
 
 @dataclass(frozen=True)
-class Trainable(Generic[ConfigT, ModelT]):
+class Trainable[ConfigT: BaseModel, ModelT: Model]:
     """A subclass says how a run begins and trains."""
 
     name: str
@@ -134,7 +131,7 @@ class Trainable(Generic[ConfigT, ModelT]):
         try:
             model = self.build(config, task, Scaling(*(weights[name] for name in Scaling._fields)))
             model.load_state_dict({key: torch.from_numpy(value) for key, value in weights.items()})
-        except (KeyError, RuntimeError):
+        except KeyError, RuntimeError:
             raise InputError(
                 f"The weights in {folder} do not fit its settings, or the network that the code "
                 "builds now. Restore its checkpoint.json, or that code."

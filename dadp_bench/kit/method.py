@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 import torch
+from pydantic import BaseModel
 
 from dadp_bench.datasets.flat import FlatDataset
 from dadp_bench.kit.device import checked_device
-from dadp_bench.kit.lifecycle import Begun, ConfigT, ModelT, Trainable
-from dadp_bench.kit.model import ModelAgent
+from dadp_bench.kit.lifecycle import Begun, Trainable
+from dadp_bench.kit.model import Model, ModelAgent
 from dadp_bench.kit.run import Run
 from dadp_bench.kit.trainer import Objective, Trainer
 from dadp_bench.kit.validation import validator
@@ -22,7 +23,7 @@ from dadp_bench.runs.request import TrainRequest
 
 
 @dataclass(frozen=True)
-class Method(Trainable[ConfigT, ModelT]):
+class Method[ConfigT: BaseModel, ModelT: Model](Trainable[ConfigT, ModelT]):
     """A trainer for the entry-point group `dadp_bench.trainers`, with presets and stages."""
 
     objectives: Callable[[ModelT, Windows], Iterator[Objective]]

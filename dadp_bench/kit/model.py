@@ -1,7 +1,7 @@
 """A network that carries its data's scaling, and the agent that it makes."""
 
 import importlib
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -65,9 +65,6 @@ class Model(nn.Module):
         return self.standardised(observations)
 
 
-ModelT = TypeVar("ModelT", bound=Model)
-
-
 class Step(nn.Module):
     """A model's `step` as a module's `forward`, which is what acts and what is exported."""
 
@@ -81,7 +78,7 @@ class Step(nn.Module):
         return self.model.step(self.model.sensed(obs, reward), reward, state, noise)
 
 
-class ModelAgent(PolicyAgent, Generic[ModelT]):
+class ModelAgent[ModelT: Model](PolicyAgent):
     """Acts with the weights that the model has at the time. A `context_size` is honoured."""
 
     def __new__(cls, model: Any = None, *arguments: Any, **keywords: Any) -> Any:

@@ -6,12 +6,13 @@ from statistics import fmean
 from typing import Any
 
 import torch
+from pydantic import BaseModel
 from torch import nn
 
 from dadp_bench.core.registry import get_task
 from dadp_bench.core.variant import SIMULATOR
 from dadp_bench.kit.arena import Arena
-from dadp_bench.kit.lifecycle import Begun, ConfigT, ModelT, Trainable
+from dadp_bench.kit.lifecycle import Begun, Trainable
 from dadp_bench.kit.loop import Loop
 from dadp_bench.kit.model import Model, ModelAgent
 from dadp_bench.kit.validation import tuning_split
@@ -78,7 +79,7 @@ class OnlineRun:
 
 
 @dataclass(frozen=True)
-class OnlineMethod(Trainable[ConfigT, ModelT]):
+class OnlineMethod[ConfigT: BaseModel, ModelT: Model](Trainable[ConfigT, ModelT]):
     """A trainer for the entry-point group `dadp_bench.trainers` that needs no dataset."""
 
     fit: Callable[[ConfigT, OnlineRun], ModelT]

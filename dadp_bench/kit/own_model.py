@@ -1,11 +1,11 @@
 """A subclass of `kit.Model` as a method, so that `train` and `sweep` take it as `module:Class`."""
 
-import inspect
 import sys
+from annotationlib import Format
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 import numpy as np
 from pydantic import create_model
@@ -20,6 +20,7 @@ from dadp_bench.kit.training import Training
 from dadp_bench.kit.windows import Scaling, Windows
 from dadp_bench.plumbing.errors import InputError, choose
 from dadp_bench.plumbing.settings import Count, Settings, overlaid, parse_settings
+from dadp_bench.plumbing.signatures import signature_of
 from dadp_bench.protocol.agent import TaskInfo
 from dadp_bench.runs.request import TrainRequest
 
@@ -52,7 +53,7 @@ class OwnMethod(Method[Any, Model]):
 
 def method_of(kind: type[Model]) -> OwnMethod:
     """Its settings are those of `Common`, and the keywords of its constructor."""
-    arguments = list(inspect.signature(kind, eval_str=True).parameters.values())
+    arguments = list(signature_of(kind).parameters.values())
     keywords = {own.name: own for own in arguments[2:] if own.default is not own.empty}
     wrong = [name for name in keywords if name in Common.model_fields or name != name.lower()]
     if (
@@ -65,7 +66,11 @@ def method_of(kind: type[Model]) -> OwnMethod:
             "settings as lower-case keywords with defaults, other than "
             f"{', '.join(Common.model_fields)}."
         )
-    fields: dict[str, Any] = {name: (_type_of(own), own.default) for name, own in keywords.items()}
+    hints = get_type_hints(kind.__init__, include_extras=True, format=Format.FORWARDREF)
+    fields: dict[str, Any] = {
+        name: (hints.get(name) or _type_of(own.default), own.default)
+        for name, own in keywords.items()
+    }
     config = create_model(f"{kind.__name__}Settings", __base__=Common, **fields)
 
     def build(settings: Any, task: TaskInfo, scaling: Scaling) -> Model:
@@ -76,10 +81,8 @@ def method_of(kind: type[Model]) -> OwnMethod:
     return OwnMethod(f"{module}:{kind.__name__}", Path(), config, build, lambda *_: iter(()))
 
 
-def _type_of(argument: inspect.Parameter) -> Any:
-    if argument.annotation is not argument.empty:
-        return argument.annotation
-    return Any if argument.default is None else type(argument.default)
+def _type_of(default: Any) -> Any:
+    return Any if default is None else type(default)
 
 
 def _imitation(model: Model, windows: Windows, config: Common) -> Objective:

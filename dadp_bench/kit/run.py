@@ -50,7 +50,7 @@ class Run:
         steps: int = 1,
         opening_share: float = 0,
         **options: Any,
-    ) -> "Batches":
+    ) -> Batches:
         """A batch for each update of `loop`, with the gradients cleared."""
         sampler, loop = Sampler(self.windows, steps=steps), self.loop(optimiser, updates, **options)
 

@@ -25,7 +25,7 @@ class Scaling(NamedTuple):
     change_scale: np.ndarray  # (S,) of a standardised observation's change in one step
 
     @classmethod
-    def of(cls, data: FlatDataset) -> "Scaling":
+    def of(cls, data: FlatDataset) -> Scaling:
         rng = np.random.default_rng(0)
         picks = rng.integers(len(data.observations), size=STATISTICS_ROWS)
         sample = data.observations[picks].astype(np.float64)
@@ -33,7 +33,7 @@ class Scaling(NamedTuple):
         return cls.of_steps(sample, data.observations[inner + 1] - data.observations[inner])
 
     @classmethod
-    def of_steps(cls, observations: np.ndarray, changes: np.ndarray) -> "Scaling":
+    def of_steps(cls, observations: np.ndarray, changes: np.ndarray) -> Scaling:
         """From observations (N, S), and what some of them changed by in one step (M, S)."""
         observations = np.asarray(observations, np.float64)
         mean, spread = observations.mean(axis=0), observations.std(axis=0)

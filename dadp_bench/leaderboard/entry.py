@@ -55,7 +55,7 @@ class Entry(Scored):
     rerun: Rerun | None
 
     @classmethod
-    def submitted(cls, result: Result, path: Path, rerun: Rerun | None = None) -> "Entry":
+    def submitted(cls, result: Result, path: Path, rerun: Rerun | None = None) -> Entry:
         own = {"details": result.submission, "evaluation_seed": result.seed, "rerun": rerun}
         shown = result.model_copy(update={"episodes": standing_episodes(result, rerun)})
         return cls.of(shown, path, control=is_control(result), **own)

@@ -113,7 +113,7 @@ def _read_plan(path: Path) -> list[Assignment]:
 def _read_part(path: Path, assignment: Assignment) -> Part:
     try:
         part = Part.model_validate_json(read_result_text(path))
-    except (InputError, ValidationError):
+    except InputError, ValidationError:
         part = None
     if part is None or part.assignment != assignment:
         raise BenchError(

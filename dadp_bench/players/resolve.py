@@ -13,6 +13,7 @@ from dadp_bench.players.installed import AGENTS, agent_name, find, registered, w
 from dadp_bench.players.pairing import pair
 from dadp_bench.players.shipped import Shipped
 from dadp_bench.plumbing.errors import InputError, UnsupportedTaskError
+from dadp_bench.plumbing.signatures import signature_of
 from dadp_bench.portable.checkpoints import MANIFEST, read_manifest, trained_task
 from dadp_bench.portable.file import PolicyFile, check_given_alone, is_policy_file
 from dadp_bench.portable.units import in_own_units
@@ -136,7 +137,7 @@ def find_agent(
     options = {"checkpoint": checkpoint and Path(checkpoint), "device": device}
     keywords: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
     try:
-        inspect.signature(factory).bind(task, **keywords)
+        signature_of(factory).bind(task, **keywords)
     except TypeError as error:
         call = ", ".join(["task", *(f"{key}=..." for key in keywords)])
         raise InputError(f"The agent {label} cannot be made as factory({call}): {error}.") from None
@@ -190,7 +191,7 @@ def _is_factory(given: Any, by_name: bool) -> bool:
     if not callable(given) or is_module(given) or is_agent(given):
         return False
     try:
-        arguments = list(inspect.signature(given).parameters.values())
+        arguments = list(signature_of(given).parameters.values())
     except ValueError:  # A compiled function does not say.
         return by_name
     if not arguments:

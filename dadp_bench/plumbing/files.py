@@ -61,7 +61,7 @@ def read_arrays(path: str | Path) -> tuple[dict[str, np.ndarray], dict[str, str]
         with safe_open(path, "np") as saved:
             names, metadata = saved.keys(), saved.metadata() or {}
             arrays = {name: saved.get_tensor(name) for name in names}
-    except (FileNotFoundError, SafetensorError):
+    except FileNotFoundError, SafetensorError:
         return None
     recorded = metadata.pop("sha256", None)
     return (arrays, metadata) if recorded in (None, _digest(arrays, metadata)) else None

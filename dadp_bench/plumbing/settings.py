@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -45,17 +45,16 @@ class Settings(BaseModel):
         return {}
 
 
-SettingsT = TypeVar("SettingsT", bound=Settings)
-
-
-def parse_settings(kind: type[SettingsT], values: Any, source: str) -> SettingsT:
+def parse_settings[SettingsT: Settings](
+    kind: type[SettingsT], values: Any, source: str
+) -> SettingsT:
     try:
         return kind.model_validate(values)
     except ValidationError as error:
         raise InputError(f"In {source}, {first_problem(error)}") from None
 
 
-def load_preset(
+def load_preset[SettingsT: Settings](
     kind: type[SettingsT], path: Path, preset: str, task: str, overrides: Mapping[str, Any]
 ) -> SettingsT:
     """One preset of a YAML file, then its entry for `task` under `tasks`, then `overrides`.
@@ -99,7 +98,7 @@ def nested(assignments: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 def _same(one: Any, other: Any) -> bool:
     try:
         return float(one) == float(other) or str(one) == str(other)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return lower_case(one) == lower_case(other)
 
 

@@ -24,11 +24,7 @@ def limited_to(cores: int | None) -> Iterator[None]:
 def usable_cores(requested: int | None = None) -> int:
     """`requested`, or by default the limit, or else the cores in this process's affinity mask."""
     if requested is None:
-        if _limit:
-            return _limit
-        if hasattr(os, "sched_getaffinity"):
-            return len(os.sched_getaffinity(0))
-        return os.cpu_count() or 1
+        return _limit or os.process_cpu_count() or 1
     if not 1 <= requested <= MAX_THREADS:
         raise InputError(f"Ask for 1 to {MAX_THREADS} threads or workers, not {requested}.")
     return requested

@@ -36,7 +36,7 @@ def read_gzipped(path: str | Path, limit: int) -> bytes:
     try:
         with gzip.open(io.BytesIO(read_bounded(path, limit))) as file:
             content = file.read(limit + 1)
-    except (OSError, EOFError, zlib.error):
+    except OSError, EOFError, zlib.error:
         raise InputError(f"{path} is not a whole gzip file. Restore it.") from None
     if len(content) > limit:
         raise InputError(f"{path} unpacks to more than the limit of {limit // 2**20} MB.")
@@ -91,7 +91,7 @@ def _refuse_lookalike_spaces(path: str | Path, text: str) -> None:
             )
 
 
-def first_problem(error: "ValidationError") -> str:
+def first_problem(error: ValidationError) -> str:
     """Where validation first failed and why, without echoing what may be a huge value."""
     problem = error.errors(include_input=False, include_url=False)[0]
     place = ".".join(ascii(part).strip("'")[:40] for part in problem["loc"][:8])

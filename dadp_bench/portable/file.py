@@ -159,7 +159,7 @@ def release(agent: Any) -> None:
         agent.policy.step.close()
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
+def _end(process: subprocess.Popen[bytes]) -> None:
     process.kill()
     with suppress(OSError), process:  # Leaving the block closes the pipes, and waits.
         pass

@@ -34,7 +34,7 @@ class TaskInfo:
         by_name = {one.name: one for one in self.definitions}
         return features([by_name[name] for name in self.parameters], bodies)
 
-    def with_shifts(self, names: Sequence[str] | None) -> "TaskInfo":
+    def with_shifts(self, names: Sequence[str] | None) -> TaskInfo:
         """Listing these among its `parameters` too."""
         return replace(self, parameters=tuple(dict.fromkeys([*self.parameters, *(names or ())])))
 

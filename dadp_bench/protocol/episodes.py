@@ -212,7 +212,7 @@ def checked_actions(answer: Any, width: int, busy: np.ndarray, steps: np.ndarray
     shape = len(busy), width
     try:
         actions = np.asarray(answer, np.float64)
-    except (TypeError, ValueError, RuntimeError):
+    except TypeError, ValueError, RuntimeError:
         actions = None
     if actions is None or actions.shape != shape:
         given = f"shape {actions.shape}" if actions is not None and actions.ndim else None

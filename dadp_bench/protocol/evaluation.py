@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from threading import Event
-from typing import Any, TypeVar
+from typing import Any
 
 import mujoco
 from pydantic import ValidationError
@@ -76,14 +76,13 @@ class _Name(Record):
     name: Label
 
 
-RecordT = TypeVar("RecordT", bound=Record)
 Traces = dict[tuple[str, int], list[Trace]]
 """Each body's episodes, by its key among the references and its index."""
 Demonstrate = Callable[[Sequence[Domain], int, int | None], Mapping[Domain, Demonstration]]
 """From bodies, the seed and the threads."""
 
 
-def _checked(kind: type[RecordT], values: Mapping[str, Any]) -> RecordT:
+def _checked[RecordT: Record](kind: type[RecordT], values: Mapping[str, Any]) -> RecordT:
     """What the caller says of a run is checked before the run rather than after it."""
     try:
         return kind.model_validate(values, strict=False)

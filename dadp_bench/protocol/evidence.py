@@ -38,7 +38,7 @@ class Trace(NamedTuple):
     recovery: int | None
 
     @classmethod
-    def of(cls, episode: Episode) -> "Trace":
+    def of(cls, episode: Episode) -> Trace:
         kept = [*range(0, len(episode.actions), SEGMENT), len(episode.actions)]
         domain, step = episode.start.domain, episode.body.switched_at
         recovery = steps_to_recover(episode.rewards[step:], domain) if step else None
@@ -90,7 +90,7 @@ def recorded_actions(evidence: Evidence, action_size: int) -> np.ndarray:
 def _decode(text: str, dtype: str, shape: tuple[int, int], what: str) -> np.ndarray:
     try:
         array = np.frombuffer(base64.b64decode(text, validate=True), dtype).reshape(shape)
-    except (binascii.Error, ValueError):
+    except binascii.Error, ValueError:
         raise VerificationError(f"its {what} do not fit the claimed length") from None
     if not (abs(array) < 1e9).all():
         raise VerificationError(f"its {what} are huge or not numbers")

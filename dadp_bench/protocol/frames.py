@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from dadp_bench.protocol.result import Result
 
 
-def references(task: str | TaskInfo) -> "pd.DataFrame":
+def references(task: str | TaskInfo) -> pd.DataFrame:
     """A row for each scored body: its parameters, and the returns that score 0 and 100."""
     import pandas as pd
 
@@ -24,7 +24,7 @@ def references(task: str | TaskInfo) -> "pd.DataFrame":
     )
 
 
-def episode_frame(result: "Result") -> "pd.DataFrame":
+def episode_frame(result: Result) -> pd.DataFrame:
     import pandas as pd
 
     suite, lines = result.installed_suite(), []

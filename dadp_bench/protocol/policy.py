@@ -1,6 +1,5 @@
 """A policy as one pure step, whose state the benchmark keeps and clears."""
 
-import inspect
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from dadp_bench.plumbing.errors import AgentError, InputError
+from dadp_bench.plumbing.signatures import signature_of
 from dadp_bench.protocol.agent import (
     Agent,
     ContextAgent,
@@ -269,7 +269,7 @@ def _name_of(value: Any) -> str:
 
 def _takes(function: Any, count: int, *keywords: str) -> bool:
     try:
-        signature = inspect.signature(function.forward if is_module(function) else function)
+        signature = signature_of(function.forward if is_module(function) else function)
         signature.bind(*range(count), **dict.fromkeys(keywords))
     except TypeError:
         return False

@@ -51,7 +51,7 @@ def _bounded_json(settings: dict[str, Any]) -> dict[str, Any]:
         raise ValueError(f"must nest at most {MAX_SETTINGS_DEPTH} levels deep")
     try:
         text = json.dumps(settings, allow_nan=False, default=plain_value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError("must hold only JSON values and finite numbers") from None
     if len(text) > MAX_SETTINGS_BYTES:
         raise ValueError(f"must take at most {MAX_SETTINGS_BYTES} bytes as JSON")
@@ -147,7 +147,7 @@ class DomainEpisodes(Record):
     unchanged_returns: Annotated[list[Figure], rows(1000)] | None = _only_if_given()
     unchanged_lengths: Annotated[list[Index], rows(1000)] | None = _only_if_given()
 
-    def unchanged(self) -> "DomainEpisodes":
+    def unchanged(self) -> DomainEpisodes:
         """The episodes with no change, as a row of their own."""
         return DomainEpisodes(
             task=self.task,

@@ -33,7 +33,7 @@ def _figures(rows: Sequence[DomainEpisodes]) -> list[str]:
     return [spread(values, digits) for values, digits in zip(by_measure, DIGITS, strict=True)]
 
 
-def score_lines(result: "Result") -> tuple[str, list[str], list[list[str]], list[str]]:
+def score_lines(result: Result) -> tuple[str, list[str], list[list[str]], list[str]]:
     """A title, headers, the table's lines, and notes."""
     lines, suite = [], result.installed_suite()
     notes = [
@@ -76,7 +76,7 @@ def score_lines(result: "Result") -> tuple[str, list[str], list[list[str]], list
     return title, headers, [line[: len(headers)] for line in lines], notes
 
 
-def _episode_lines(result: "Result") -> tuple[list[str], list[list[str]]]:
+def _episode_lines(result: Result) -> tuple[list[str], list[list[str]]]:
     """For an agent that remembers a body: its scores by the episode's number on the body."""
     suite = result.installed_suite()
     if result.information != "context" or not suite:
@@ -103,7 +103,7 @@ def _episode_lines(result: "Result") -> tuple[list[str], list[list[str]]]:
     return headers[:width], [line + ["-"] * (width - len(line)) for line in lines]
 
 
-def _switch_lines(result: "Result") -> list[list[str]]:
+def _switch_lines(result: Result) -> list[list[str]]:
     return [
         [
             score.task,
@@ -118,7 +118,7 @@ def _switch_lines(result: "Result") -> list[list[str]]:
     ]
 
 
-def score_table(result: "Result", html: bool = False) -> str:
+def score_table(result: Result, html: bool = False) -> str:
     title, headers, lines, notes = score_lines(result)
     style, text = ("html", html_paragraph) if html else ("simple", str)
     parts = [text(title), text_table(lines, headers, 2, style)]
@@ -130,7 +130,7 @@ def score_table(result: "Result", html: bool = False) -> str:
     return "\n\n".join([*parts, *(["\n".join(map(text, notes))] if notes else [])])
 
 
-def bodies_of(result: "Result", task: str, split: str) -> list[dict[str, Any]]:
+def bodies_of(result: Result, task: str, split: str) -> list[dict[str, Any]]:
     if split == CUSTOM:
         return result.custom_domains[task]
     return [
@@ -139,7 +139,7 @@ def bodies_of(result: "Result", task: str, split: str) -> list[dict[str, Any]]:
     ]
 
 
-def domain_table(result: "Result") -> str:
+def domain_table(result: Result) -> str:
     """One table for each task and split, with a line per body."""
     tables = []
     for (task, split), rows in by_split(result.episodes).items():

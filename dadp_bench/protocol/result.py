@@ -80,7 +80,7 @@ class Result(Record):
     def __str__(self) -> str:
         return score_table(self)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """A row for each episode, with its scores and its body's parameters."""
         return episode_frame(self)
 

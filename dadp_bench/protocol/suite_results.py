@@ -32,7 +32,7 @@ class SuiteResults(tuple[Result, ...]):
         for result in self:
             result.save(path_for(Path(path), result.suite))
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """As `Result.to_frame`, with the column `suite`."""
         import pandas as pd
 

@@ -45,7 +45,7 @@ class _Trial:
     seed: int = 0
 
     @classmethod
-    def recorded(cls, task: Task, seed: int) -> "_Trial":
+    def recorded(cls, task: Task, seed: int) -> _Trial:
         """Random actions, on several training bodies."""
         stepper, rng, bodies = (
             Stepper(task, SLOTS),
@@ -65,12 +65,12 @@ class _Trial:
         first = np.tile(np.arange(2 * STEPS)[:, None] % STEPS == 0, SLOTS)
         return cls(np.array(observations), np.array(rewards), first)
 
-    def with_part(self, other: "_Trial", part: Any) -> "_Trial":
+    def with_part(self, other: _Trial, part: Any) -> _Trial:
         observations, rewards = self.observations.copy(), self.rewards.copy()
         observations[part], rewards[part] = other.observations[part], other.rewards[part]
         return replace(self, observations=observations, rewards=rewards)
 
-    def slots(self, chosen: Sequence[int]) -> "_Trial":
+    def slots(self, chosen: Sequence[int]) -> _Trial:
         return _Trial(self.observations[:, chosen], self.rewards[:, chosen], self.first[:, chosen])
 
 

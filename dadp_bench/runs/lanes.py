@@ -9,18 +9,14 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 from functools import partial
-from typing import TypeVar
 
 MAX_LANES = 4
 """Runs at once. Each holds its episodes in memory, and all wait for one lock of Python's."""
 
-JobT = TypeVar("JobT")
-ResultT = TypeVar("ResultT")
 
-
-def side_by_side(
+def side_by_side[JobT, ResultT](
     work: Callable[[JobT, threading.Event], ResultT], jobs: Sequence[JobT], lanes: int
-) -> Generator[tuple[JobT, Callable[[], ResultT]], None, None]:
+) -> Generator[tuple[JobT, Callable[[], ResultT]]]:
     """Each job, with a call that gives its result or raises its error.
 
     Closing the iterator sets the event, at which `work` must give up. One lane needs no thread.

@@ -1,6 +1,5 @@
 """`new`: write a task that runs at once."""
 
-import inspect
 import json
 import keyword
 import math
@@ -21,6 +20,7 @@ from dadp_bench.envs.mujoco.factors import MASS_SCALE, Factors
 from dadp_bench.envs.mujoco.robot import read_robot, resting_pose
 from dadp_bench.plumbing.errors import InputError
 from dadp_bench.plumbing.files import write_text
+from dadp_bench.plumbing.signatures import signature_of
 from dadp_bench.scaffold.model_files import copy_model
 
 STEP_SECONDS, HORIZON = 0.02, 500
@@ -117,7 +117,7 @@ def _gym_facts(gym_id: str) -> dict[str, Any]:
     facts: dict[str, Any] = {"gym_id": gym_id, "keywords": {}, "horizon": _horizon(gym_id)}
     if model is not None:  # Such an environment's keywords weigh its rewards.
         return facts | _model_facts(model, env.action_space.shape[0])
-    arguments = inspect.signature(type(env.unwrapped)).parameters.values()
+    arguments = signature_of(type(env.unwrapped)).parameters.values()
     defaults = {one.name: one.default for one in arguments} | spec.kwargs
     keywords = {
         name: value

@@ -30,12 +30,12 @@ class Error(NamedTuple):
     freedom: float
 
     @classmethod
-    def of_mean(cls, values: np.ndarray) -> "Error":
+    def of_mean(cls, values: np.ndarray) -> Error:
         if len(values) < 2:
             return cls(0.0, 1)
         return cls(float(values.var(ddof=1)) / len(values), len(values) - 1)
 
-    def times(self, factor: float) -> "Error":
+    def times(self, factor: float) -> Error:
         return Error(self.variance * factor**2, self.freedom)
 
 
@@ -86,7 +86,7 @@ class Sample(NamedTuple):
     bodies: np.ndarray
 
     @classmethod
-    def of(cls, scores: np.ndarray, has_every_body: bool, mastery: bool) -> "Sample":
+    def of(cls, scores: np.ndarray, has_every_body: bool, mastery: bool) -> Sample:
         by_body = scores.mean(axis=2)  # (seeds, bodies)
         values = 100.0 * (by_body >= MASTERY_THRESHOLD) if mastery else by_body
         over_starts = has_every_body or scores.shape[1] == 1
@@ -98,7 +98,7 @@ class Sample(NamedTuple):
             units = scores.mean(axis=(0, 1))
         return cls(values.mean(axis=1), units, over_starts, values.mean(axis=0))
 
-    def unit_errors(self, other: "Sample | None") -> list[Error]:
+    def unit_errors(self, other: Sample | None) -> list[Error]:
         """Of its mean or, with `other`, of the difference, which is paired where it can be."""
         if other is None:
             return [Error.of_mean(self.units)]
@@ -130,13 +130,13 @@ class Summary:
     @classmethod
     def of(
         cls, scores: Mapping[str, np.ndarray], complete: Collection[str] = (), mastery: bool = False
-    ) -> "Summary":
+    ) -> Summary:
         """The bodies of `complete` tasks are no sample. With `mastery`, of the bodies mastered."""
         samples = {task: Sample.of(own, task in complete, mastery) for task, own in scores.items()}
         return cls(samples, PERCENT if mastery else ANY)
 
     @classmethod
-    def over_suites(cls, suites: Mapping[str, "Summary"]) -> "Summary":
+    def over_suites(cls, suites: Mapping[str, Summary]) -> Summary:
         """Every suite weighs the same, and so does every task within one."""
         samples, weights = {}, {}
         for suite, summary in suites.items():
@@ -156,11 +156,11 @@ class Summary:
     def on(self, task: str) -> Estimate:
         return self._estimate([task])
 
-    def is_ahead_of(self, other: "Summary") -> bool:
+    def is_ahead_of(self, other: Summary) -> bool:
         """Significantly, in the mean over tasks."""
         return self.lead_over(other).low > 0
 
-    def lead_over(self, other: "Summary", task: str | None = None) -> Estimate:
+    def lead_over(self, other: Summary, task: str | None = None) -> Estimate:
         """On one task, or in the mean."""
         return self._estimate(list(self.samples) if task is None else [task], other)
 
@@ -185,7 +185,7 @@ class Summary:
         ordered = (np.sort(sample.bodies) for sample in self.samples.values())
         return float(np.mean([own[: math.ceil(len(own) / 10)].mean() for own in ordered]))
 
-    def _estimate(self, tasks: Sequence[str], minus: "Summary | None" = None) -> Estimate:
+    def _estimate(self, tasks: Sequence[str], minus: Summary | None = None) -> Estimate:
         weights = np.array([self.weights.get(task, 1) for task in tasks])
         value, seed_errors, unit_errors = 0.0, [], []
         for task, weight in zip(tasks, (weights / weights.sum()).tolist(), strict=True):

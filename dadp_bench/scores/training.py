@@ -15,7 +15,7 @@ class Training(NamedTuple):
     reads_parameters: bool | None
 
     @classmethod
-    def of(cls, result: Result) -> "Training":
+    def of(cls, result: Result) -> Training:
         def stated(key: str, kind: type) -> list:
             values = (run.settings.get(key) for run in result.runs)
             return [value for value in values if value is not None and isinstance(value, kind)]

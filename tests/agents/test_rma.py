@@ -112,7 +112,7 @@ def test_threads_also_limits_the_simulation_inside_a_trainer(cli, tmp_path, monk
         opened(self, task, slots, threads, draft)
 
     monkeypatch.setattr(Stepper, "__init__", record)
-    monkeypatch.setattr("os.sched_getaffinity", lambda process: range(3), raising=False)
+    monkeypatch.setattr("os.process_cpu_count", lambda: 3)
     stages = [f"{one}.{key}=2" for one in ("imitation", "reinforcement") for key in SMALL]
     flags = "--threads", 1, "--set", "width=8", "imitation.updates=1", *stages
     assert cli("train", "--agent", "dr", "--task", "Hopper", "--out", tmp_path, *flags)[0] == 0

@@ -163,11 +163,15 @@ def test_mistaken_arguments_are_named_or_understood(tmp_path):
 
 
 MODEL = """
+from typing import TYPE_CHECKING
 from torch import nn
 from dadp_bench import kit
 
+if TYPE_CHECKING:
+    from dadp_bench import TaskInfo
+
 class Small(kit.Model):
-    def __init__(self, task, scaling, width=4):
+    def __init__(self, task: TaskInfo, scaling, width=4):
         super().__init__(task.action_space.shape[0], scaling)
         self.layers = nn.Sequential(nn.Linear(2, width), nn.Linear(width, 2))
 

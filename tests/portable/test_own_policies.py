@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from typing import TYPE_CHECKING
 
 import gymnasium as gym
 import numpy as np
@@ -14,6 +15,11 @@ import dadp_bench
 from dadp_bench import AgentError, InputError, Policy, PolicyAgent, TaskInfo
 from dadp_bench.protocol.policy import as_agent
 from support import COMMAND, evaluate, onnx_policy, python
+
+if TYPE_CHECKING:
+    from typing import Any
+
+    from numpy.typing import NDArray
 
 HOPPER = "DADP-Hopper-IID-v0"
 OBSERVATIONS = np.random.default_rng(0).normal(0.5, 0.5, (5, 4, 11)).astype(np.float32)
@@ -149,6 +155,16 @@ def test_a_factory_is_recognised_by_its_annotation_or_else_told_what_to_rename()
     for factory in (lambda info: info.action_space, lambda info: lambda obs: obs):
         with pytest.raises(AgentError, match="Name its first argument `task`"):
             evaluate(factory, task="PointRobot")
+
+
+def test_annotations_may_name_what_only_a_type_checker_imports():
+    def act(obs: NDArray) -> NDArray:
+        return np.zeros((len(obs), 2))
+
+    def factory(task: Any):
+        return act
+
+    assert evaluate(factory, task="PointRobot").scores == evaluate(act, task="PointRobot").scores
 
 
 def test_a_batch_of_the_wrong_size_is_named():

@@ -203,7 +203,9 @@ def test_data_comes_in_three_qualities_and_only_the_experts_is_labelled(store):
         data = dadp_bench.load_dataset(plan.id, progress=False)
         assert (data.expert_actions is not None) == (kind == "expert")
         returns = data.rewards.reshape(45, 10, 20).sum(axis=2)
-        scores[kind] = np.mean(list(map(Reference.normalized, task.references["IID"], returns)), 0)
+        scores[kind] = np.mean(
+            list(map(Reference.normalized, task.references["IID"], returns, strict=True)), 0
+        )
     assert scores["expert"].mean() > 85 and 40 < scores["medium"].mean() < 60
     np.testing.assert_allclose(
         scores["mixed"], [*scores["medium"][:7], *scores["expert"][7:]], atol=12

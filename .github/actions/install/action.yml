@@ -5,6 +5,6 @@ runs:
   steps:
     - uses: actions/setup-python@v6
       with:
-        python-version: "3.11"
+        python-version-file: .python-version
     - run: pip install uv && uv pip install --system .
       shell: bash

@@ -42,7 +42,7 @@ class _Mujoco(Simulator):
     data: Any
     _camera: Camera | None = None
 
-    def __init__(self, task: "MujocoTask", model: mujoco.MjModel) -> None:
+    def __init__(self, task: MujocoTask, model: mujoco.MjModel) -> None:
         self.task, self._fields = task, task.saved_fields
         self._placed = placed_fields(model, self._fields)
         self._scratch: mujoco.MjData | None = None
@@ -91,7 +91,7 @@ def _check_memory(counts: np.ndarray, errors: Iterable[object] = ()) -> None:
 
 
 class OneBody(_Mujoco):
-    def __init__(self, task: "MujocoTask") -> None:
+    def __init__(self, task: MujocoTask) -> None:
         self._model = task.model(task.training.domains[0])
         super().__init__(task, self._model)
         self.data = mujoco.MjData(self._model)
@@ -147,7 +147,7 @@ class OneBody(_Mujoco):
 
 
 class ManyBodies(_Mujoco):
-    def __init__(self, task: "MujocoTask", slots: int, threads: int, draft: bool) -> None:
+    def __init__(self, task: MujocoTask, slots: int, threads: int, draft: bool) -> None:
         self._threads, self._draft = threads, draft
         self._models = [task.model(task.training.domains[0], draft)] * slots
         super().__init__(task, self._models[0])

@@ -65,7 +65,7 @@ def _connect(address: str, gpus: float) -> Any:
         raise InputError("--ray takes the HOST:PORT of a cluster that this machine is in, or auto.")
     try:
         ray.init(address=address, log_to_driver=False, logging_level="error")
-    except (ConnectionError, ValueError):
+    except ConnectionError, ValueError:
         raise InputError(f"No Ray cluster answers at {address}. Run `ray start` first.") from None
     except RuntimeError as error:  # Such as a cluster with another version of Ray or Python.
         raise InputError(

@@ -59,7 +59,7 @@ def is_finished(run: Job, folder: Path) -> bool:
         if run.training and scored not in (None, _checkpoint_checksum(folder)):
             return False
         return (folder / RECEIPT).read_bytes() == _receipt(run).encode()
-    except (BenchError, OSError):
+    except BenchError, OSError:
         return False
 
 
