@@ -89,7 +89,7 @@ class ExpertAgent(Expert):
     def act(self, obs: np.ndarray, reward: np.ndarray, first: np.ndarray) -> np.ndarray:
         self._groups = self._groups or [
             (self._specialist(index), np.flatnonzero(self._chosen == index))
-            for index in np.unique(self._chosen)
+            for index in np.unique(self._chosen).tolist()
         ]
         actions = np.empty((len(obs), self._stack["bias2"].shape[-1]), np.float32)
         for weights, slots in self._groups:

@@ -53,7 +53,7 @@ class Player:
                 features = self._task.features([arena.bodies[slot] for slot in fresh])
                 self._bodies = self._bodies.clone()
                 self._bodies[fresh] = tensor((features - self._mean) * self._gain)
-                self._memory[np.flatnonzero(arena.first)] = 0
+                self._memory[np.flatnonzero(arena.first).tolist()] = 0
             states = model.standardised(tensor(arena.observations))
             inputs, evidence = model.perceive(states, self._memory)
             inputs = torch.cat((inputs, self._bodies), dim=1) if model.config.told else inputs
