@@ -53,7 +53,7 @@ def trajectory(env, steps=30, seed=0, **options):
 
 def carry_on(env, steps):
     actions = np.random.default_rng(0).uniform(-0.4, 0.4, (steps, *env.action_space.shape))
-    return np.array([np.append(*env.step(action)[:2]) for action in actions])
+    return np.array([np.hstack(env.step(action)[:2]) for action in actions])
 
 
 def evaluate(agent, **keywords):

@@ -32,7 +32,7 @@ def probe(task: Task, contexts: Contexts, codes: np.ndarray, seed: int = 0) -> P
     if any(len(set(domains[half])) < len(parameters) for half in (fitted, ~fitted)):
         raise InputError("Some bodies fall before a context is full. Raise --episodes.")
     codes = StandardScaler().fit(codes[fitted]).transform(codes)
-    classifier = LogisticRegression(C=100, max_iter=1000)
+    classifier = LogisticRegression(alpha=0.01, max_iter=1000)
     regressor = MLPRegressor(
         hidden_layer_sizes=(128,), learning_rate_init=3e-3, max_iter=100, random_state=seed
     )

@@ -108,7 +108,7 @@ def test_a_gymnasium_task_is_that_environment_with_the_bodys_keywords():
     theirs.unwrapped.state = np.array([np.arctan2(sine, cosine), speed])
     for action in (-1.0, 0.25):
         found, expected = ours.step([action]), theirs.step([2 * action])
-        np.testing.assert_allclose(np.append(*found[:2]), np.append(*expected[:2]), atol=1e-5)
+        np.testing.assert_allclose(np.hstack(found[:2]), np.hstack(expected[:2]), atol=1e-5)
     assert ours.spec.max_episode_steps == 200
     with pytest.raises(dadp_bench.InputError, match="cannot be restored"):
         ours.unwrapped.set_state(ours.unwrapped.get_state())

@@ -79,7 +79,7 @@ def test_no_episode_ends_early_and_both_environments_agree(name):
     actions = np.random.default_rng(0).uniform(-1, 1, (horizon, *many.action_space.shape))
     for step, action in enumerate(actions, 1):
         own, batch = single.step(action[1]), many.step(action)
-        np.testing.assert_array_equal(np.append(*own[:2]), np.append(batch[0][1], batch[1][1]))
+        np.testing.assert_array_equal(np.hstack(own[:2]), np.append(batch[0][1], batch[1][1]))
         assert own[2:4] == (False, step == horizon)
 
 
