@@ -20,7 +20,8 @@ def private_machine(tmp_path_factory):
         patch.setenv("HF_HOME", str(home / "hub"))
         patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
         patch.setenv("NO_PROXY", "127.0.0.1")
-        for name in [name for name in os.environ if name.startswith(("HF_TOKEN", "MINARI_REMOTE"))]:
+        inherited = "HF_TOKEN", "HF_HUB_ETAG_TIMEOUT", "MINARI_REMOTE"
+        for name in [name for name in os.environ if name.startswith(inherited)]:
             patch.delenv(name)
         patch.chdir(home)
         yield

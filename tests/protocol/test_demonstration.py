@@ -123,7 +123,10 @@ def test_check_passes_both_forms():
 
 @pytest.mark.parametrize("agent", ["focal", "prompt-dt", "meta-dt"])
 def test_our_agents_find_their_direction_from_a_demonstration(agent):
-    result = dadp_bench.score(agent, "CheetahDir", splits="OOD", demonstration=True)
+    # In the two episodes of `quick`, one stumble would decide the mean.
+    result = dadp_bench.score(
+        agent, "CheetahDir", splits="OOD", protocol="standard", demonstration=True
+    )
     assert (result.agent, result.information) == (f"{agent}-demonstration", "demonstration")
     assert min(np.mean(row.returns) for row in result.episodes) > 400
 
